@@ -1,0 +1,1 @@
+"""Classification and clustering, written from scratch in NumPy to be read."""

@@ -1,0 +1,1 @@
+"""The app: what lies between the algorithms and the pages."""
