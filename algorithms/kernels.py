@@ -1,0 +1,95 @@
+"""Kernels, and the feature maps that they stand for: K(x, z) = φ(x)·φ(z).
+
+Each kernel gives a table, with a row for each of A and a column for each of B.
+Each map φ gives the rows of X in a space with more dimensions.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import comb, factorial, prod
+
+import numpy as np
+
+from algorithms.base import Floats
+from algorithms.distances import blocks, squared_euclidean
+from algorithms.polynomial import polynomial_features, polynomial_terms
+
+
+def linear_kernel(A: Floats, B: Floats) -> Floats:
+    """x·z"""
+    return A @ B.T
+
+
+def polynomial_kernel(A: Floats, B: Floats, degree: int, gamma: float, coef0: float) -> Floats:
+    """(γ x·z + c)^d"""
+    return (gamma * linear_kernel(A, B) + coef0) ** degree
+
+
+def rbf_kernel(A: Floats, B: Floats, gamma: float) -> Floats:
+    """exp(-γ |x - z|²): 1 at the point itself, fading to 0 with distance."""
+    return np.exp(-gamma * squared_euclidean(A, B))
+
+
+def scale_gamma(X: Floats) -> float:
+    """γ = 1 / (features × the variance of all the cells), which suits the spread of the data."""
+    spread = X.shape[1] * float(X.var())
+    return 1 / spread if spread > 1e-200 else 1.0
+
+
+def add_squared_radius(X: Floats) -> Floats:
+    """(x₁, x₂) → (x₁, x₂, x₁² + x₂²): the outer ring rises above the inner one."""
+    return np.column_stack([X, np.sum(X**2, axis=1)])
+
+
+def add_squared_product(X: Floats) -> Floats:
+    """(x₁, x₂) → (x₁, x₂, x₁² x₂²): both rings stay on the floor where they cross an axis."""
+    return np.column_stack([X, np.prod(X**2, axis=1)])
+
+
+def polynomial_map(X: Floats, degree: int, gamma: float = 1.0, coef0: float = 1.0) -> Floats:
+    """The φ of the polynomial kernel. For (x·z + 1)² it is 1, √2x₁, √2x₂, x₁², √2x₁x₂, x₂²."""
+    weights = [
+        comb(degree, len(term))
+        * orderings(term)
+        * gamma ** len(term)
+        * coef0 ** (degree - len(term))
+        for term in [(), *polynomial_terms(X.shape[1], degree)]
+    ]
+    products = np.column_stack([np.ones(len(X)), polynomial_features(X, degree)])
+    return products * np.sqrt(np.array(weights, float))
+
+
+def orderings(term: tuple[int, ...]) -> int:
+    """How often a product turns up when (x·z)^d is multiplied out."""
+    return factorial(len(term)) // prod(map(factorial, Counter(term).values()))
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """One of the kernels, "linear", "poly" or "rbf", with its settings."""
+
+    name: str
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 0.0
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        if self.name == "rbf":
+            return rbf_kernel(A, B, self.gamma)
+        if self.name == "poly":
+            return polynomial_kernel(A, B, self.degree, self.gamma, self.coef0)
+        return linear_kernel(A, B)
+
+    def diagonal(self, X: Floats) -> Floats:
+        """K(x, x) for each row."""
+        if self.name == "rbf":
+            return np.ones(len(X))
+        squared = np.sum(X**2, axis=1)
+        return (
+            (self.gamma * squared + self.coef0) ** self.degree if self.name == "poly" else squared
+        )
+
+    def weighted_sum(self, X: Floats, vectors: Floats, weights: Floats) -> Floats:
+        """Σ weight × K(x, vector) for each row x of X."""
+        parts = blocks(len(X), max(1, len(vectors)))
+        return np.concatenate([self(X[part], vectors) @ weights for part in parts])
