@@ -1,0 +1,138 @@
+// A Plotly plot, with an image beneath it and an overlay above. Plotly redraws only when it must.
+
+import { element, sameItems, shape } from "./dom.js";
+import { glide } from "./glide.js";
+import { followPointer } from "./pointer.js";
+import { keyed, themed } from "./theme.js";
+
+/** @import {Figure, Host, View} from "./types.js" */
+/** @typedef {{pixel: (value: number) => number, value: (pixel: number) => number, from: number, to: number}} Scale */
+
+const MARGIN = { l: 54, r: 8, t: 4, b: 40 };
+const BARE = { l: 0, r: 0, t: 0, b: 0 };
+const CONFIG = { staticPlot: true, typesetMath: false };
+
+/**
+ * @param {Host} host
+ * @returns {View}
+ */
+export function figureView(host) {
+  const Plotly = /** @type {any} */ (window).Plotly;
+  const legend = element("div", { class: "legend" });
+  const image = element("img", { alt: "", decoding: "sync", draggable: "false" });
+  const plot = element("div");
+  const cursor = shape("line", { class: "cursor" });
+  const lit = shape("g", { class: "lit" });
+  const overlay = shape("svg", {}, cursor, lit);
+  const canvas = element("div", { class: "canvas", role: "img" }, image, plot, overlay);
+
+  /** @type {Figure} */
+  let figure;
+  /** @type {{x: Scale, y: Scale}} */
+  let scales;
+  let size = [0, 0];
+  followPointer(canvas, overlay, host, () => ({ figure, ...scales }));
+
+  function replot() {
+    size = [canvas.clientWidth, canvas.clientHeight];
+    const [width, height] = size.map((pixels) => Math.max(pixels, 80));
+    const hidden = host.bare || figure.layout.xaxis.visible === false;
+    const margin = { ...(hidden ? BARE : { ...MARGIN, ...figure.layout.margin }) };
+    if (figure.aspect) {
+      const spare = width - margin.l - margin.r - figure.aspect * (height - margin.t - margin.b);
+      margin.l += Math.max(0, spare / 2);
+      margin.r += Math.max(0, spare / 2);
+      margin.b += Math.max(0, -spare / figure.aspect);
+    }
+    const layout = {
+      ...themed(figure.layout),
+      width,
+      height,
+      margin: { ...margin, autoexpand: false },
+      font: { family: getComputedStyle(canvas).fontFamily },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      showlegend: false,
+    };
+    if (hidden) layout.xaxis.visible = layout.yaxis.visible = false;
+    Plotly.react(plot, themed(figure.traces), layout, CONFIG);
+    const x = scale(figure.layout.xaxis, margin.l, width - margin.r);
+    const y = scale(figure.layout.yaxis, height - margin.b, margin.t);
+    scales = { x, y };
+    image.style.cssText = `left:${x.from}px;top:${y.to}px;width:${x.to - x.from}px;height:${y.from - y.to}px`;
+  }
+
+  function placeCursor() {
+    const at = figure.cursor === null ? -99 : scales.x.pixel(figure.cursor);
+    const ends = { x1: at, x2: at, y1: scales.y.from, y2: scales.y.to };
+    for (const [name, value] of Object.entries(ends)) cursor.setAttribute(name, String(value));
+  }
+
+  const observer = new ResizeObserver(() => {
+    if (!figure || sameItems(size, [canvas.clientWidth, canvas.clientHeight])) return;
+    replot();
+    placeCursor();
+  });
+  observer.observe(canvas);
+
+  return {
+    element: element("div", {}, legend, canvas),
+    draw(/** @type {Figure} */ next) {
+      /** @type {Figure | undefined} */
+      const before = figure;
+      figure = next;
+      lit.replaceChildren();
+      canvas.ariaLabel = next.title || "Plot";
+      if (!sameItems(before?.legend, next.legend))
+        legend.replaceChildren(...next.legend.map(keyed));
+      image.hidden = !next.image;
+      if (next.image && next.image !== before?.image) image.src = next.image;
+      if (before?.layout !== next.layout || before.aspect !== next.aspect) replot();
+      else if (!sameItems(before.traces, next.traces)) host.ease ? glide(plot, replot) : replot();
+      placeCursor();
+    },
+    light(keys) {
+      const { x, y } = scales;
+      const marks = [];
+      for (const trace of keys.size ? figure.traces : []) {
+        for (const [i, key] of (trace.customdata ?? []).entries()) {
+          if (!keys.has(String(key))) continue;
+          marks.push(shape("circle", { cx: x.pixel(trace.x[i]), cy: y.pixel(trace.y[i]), r: 10 }));
+        }
+      }
+      for (const key of keys) {
+        if (!Object.hasOwn(figure.areas, key)) continue;
+        const [x0, y0, x1, y1] = figure.areas[key];
+        const d = `M${x.pixel(x0)} ${y.pixel(y0)}H${x.pixel(x1)}V${y.pixel(y1)}H${x.pixel(x0)}Z`;
+        marks.push(shape("path", { d }));
+      }
+      lit.replaceChildren(...marks);
+    },
+    dispose() {
+      observer.disconnect();
+      Plotly.purge(plot);
+    },
+  };
+}
+
+/**
+ * @param {{range: number[], type: string}} axis
+ * @param {number} from The pixel at the low end.
+ * @param {number} to
+ * @returns {Scale}
+ */
+function scale({ range: [low, high], type }, from, to) {
+  const perUnit = (to - from) / (high - low);
+  return {
+    from,
+    to,
+    pixel: (value) => from + ((type === "log" ? Math.log10(value) : value) - low) * perUnit,
+    value(pixel) {
+      const value = low + (pixel - from) / perUnit;
+      if (type === "log") return Number((10 ** value).toPrecision(3));
+      // As many decimals as a pixel can tell apart, so that the number suits a hand calculation.
+      const decimals = Math.round(Math.log10(Math.abs(perUnit)));
+      return Number(value.toFixed(Math.min(100, Math.max(0, decimals))));
+    },
+  };
+}

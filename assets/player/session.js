@@ -1,0 +1,165 @@
+// One page's conversation with Python: chalkstep/ui/player.py is the other side.
+
+import { Address } from "./address.js";
+import { Player } from "./player.js";
+import { unpack } from "./unpack.js";
+
+/** @import {Run, Send} from "./types.js" */
+/**
+ * @typedef {{page: string, visit: string, run: string, query: string, jumps: number, jumpTo: string,
+ *   watch: string, complaints: string[], preview: string | null}} Order
+ */
+/** @typedef {{setStateValue: (name: string, value: any) => void, setTriggerValue: (name: string, value: any) => void}} Python */
+
+const SETTINGS = "[data-testid=stSidebar]";
+const PATIENCE = 600; // ms to wait for an answer before sending a newer request anyway.
+
+export class Session {
+  /** @type {Order | undefined} */
+  order;
+  #address = new Address();
+  #listeners = new AbortController();
+  #shown = { run: "", whole: false, jumps: -1 };
+  #told = "";
+  #waiting = 0;
+  /** @type {Send | undefined} */
+  #queued;
+  /** @type {string[]} */
+  #badStep = [];
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Python} python
+   */
+  constructor(parent, python) {
+    this.python = python;
+    this.player = new Player(
+      parent,
+      (send) => this.#send(send),
+      () => this.#showAddress(),
+    );
+    // Stepping tells Python nothing. But when the user reaches for a setting, it helps Python to
+    // know which frame to make first.
+    const tell = (/** @type {Event} */ { target }) => {
+      const step = this.#place;
+      if (
+        step === this.#told ||
+        !this.#shown.whole ||
+        !(/** @type {Element} */ (target).closest?.(SETTINGS))
+      )
+        return;
+      this.#told = step;
+      this.python.setStateValue("step", step);
+    };
+    for (const type of ["pointerover", "focusin"]) {
+      document.addEventListener(type, tell, { signal: this.#listeners.signal });
+    }
+  }
+
+  /** @param {Order} order */
+  obey(order) {
+    const before = this.order;
+    if (before && before.visit !== order.visit) {
+      // The server restarted or forgot us, and knows only the address that we first came by.
+      this.order = { ...before, visit: order.visit };
+      this.#shown.jumps = -1;
+      this.#ask(`${before.query}&step=${this.player.step}`, true);
+      this.order.run = "";
+      return;
+    }
+    this.order = order;
+    if (order.run !== before?.run) this.#badStep = [];
+    this.#notify();
+    if (order.preview && order.run !== this.#shown.run) this.#show(unpack(order.preview), false);
+    this.#answered();
+  }
+
+  /**
+   * @param {string} id
+   * @param {Run} run
+   */
+  receive(id, run) {
+    const { order } = this;
+    if (id !== order?.run) return;
+    const shown = this.#shown;
+    if (shown.run !== id || !shown.whole || shown.jumps !== order.jumps) this.#show(run, true);
+    else this.#showAddress();
+  }
+
+  dispose() {
+    this.#listeners.abort();
+    clearTimeout(this.#waiting);
+    this.player.dispose();
+  }
+
+  /** The step as a new run should keep it: whoever was at the end stays at the end. */
+  get #place() {
+    const { step, run } = this.player;
+    if (run.frames.length < 2) return "";
+    return step === run.frames.length - 1 ? "last" : String(step);
+  }
+
+  /**
+   * @param {Run} run
+   * @param {boolean} whole
+   */
+  #show(run, whole) {
+    const order = /** @type {Order} */ (this.order);
+    const jumping = order.jumps !== this.#shown.jumps;
+    const asked = jumping ? order.jumpTo : this.#place;
+    const last = Math.max(0, run.frames.length - 1);
+    const start = run.start < 0 ? last : run.start;
+    let step =
+      asked === "last" ? last : /^\d+$/.test(asked) ? Number(asked) : asked ? Infinity : start;
+    if (step > last && jumping && run.frames.length) {
+      this.#badStep = [
+        `“${asked.slice(0, 40)}” does not work for step, which must be from 0 to ${last}. Using ${start} instead.`,
+      ];
+      this.#notify();
+      step = start;
+    }
+    step = Math.min(step, last);
+    if (!whole && !run.frames[step]) return;
+    const drawn = order.run === this.#shown.run && step === this.player.step && this.player.current;
+    this.#shown = { run: order.run, whole, jumps: order.jumps };
+    this.player.load({ ...run, id: order.run }, step, drawn);
+    this.player.root.ariaBusy = String(!whole);
+    this.#showAddress();
+  }
+
+  #notify() {
+    if (this.order)
+      this.player.notify([...this.order.complaints, ...this.#badStep], this.order.watch);
+  }
+
+  #showAddress() {
+    if (this.order) this.#address.show(`${this.order.query}&step=${this.player.step}`);
+  }
+
+  /**
+   * A drag asks many times a second. Only the newest request waits for the one under way.
+   * @param {Send} send
+   */
+  #send(send) {
+    this.#queued = send;
+    if (!this.#waiting) this.#answered();
+  }
+
+  #answered() {
+    clearTimeout(this.#waiting);
+    this.#waiting = 0;
+    if (!this.#queued) return;
+    this.#ask(String(new URLSearchParams(this.#queued)), false);
+    this.#queued = undefined;
+    this.#waiting = window.setTimeout(() => this.#answered(), PATIENCE);
+  }
+
+  /**
+   * @param {string} query
+   * @param {boolean} whole Whether it replaces every setting, or changes some.
+   */
+  #ask(query, whole) {
+    this.#told = this.#place;
+    this.python.setTriggerValue("send", { query, whole, step: this.#told });
+  }
+}

@@ -1,0 +1,81 @@
+// The three Streamlit components. Each is called again whenever its data or the theme changes.
+
+import { element } from "./dom.js";
+import { Session } from "./session.js";
+import { Stage } from "./stage.js";
+import { unpack, unzip } from "./unpack.js";
+
+/** @import {Order, Python} from "./session.js" */
+/** @import {Run} from "./types.js" */
+/**
+ * @template Data
+ * @typedef {Python & {data: Data, parentElement: HTMLElement}} Component
+ */
+
+const ID_LENGTH = 32;
+const ready = Promise.all([
+  load(element("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url).href })),
+  load(element("script", { src: new URL("plotly.js", import.meta.url).href })),
+]);
+
+/** @type {Session | undefined} */
+let session;
+/** @type {{id: string, run: Promise<Run>} | undefined} */
+let delivery;
+/** @type {WeakMap<HTMLElement, Stage>} */
+const covers = new WeakMap();
+
+/** @param {Component<Order>} component */
+export async function screen(component) {
+  const { data, parentElement } = component;
+  await ready;
+  if (session?.order?.page !== data.page || !parentElement.contains(session.player.root)) {
+    session?.dispose();
+    session = new Session(parentElement, component);
+  }
+  const mine = session;
+  mine.python = component;
+  mine.player.stage.followTheme();
+  mine.obey(data);
+  deliver();
+  return () => mine.dispose();
+}
+
+/** @param {Component<Uint8Array<ArrayBuffer>>} component */
+export function feed({ data }) {
+  const id = new TextDecoder().decode(data.subarray(0, ID_LENGTH));
+  if (id !== delivery?.id) delivery = { id, run: unzip(data.subarray(ID_LENGTH)) };
+  deliver();
+}
+
+/** @param {Component<Uint8Array>} component */
+export async function cover({ data, parentElement }) {
+  await ready;
+  const known = covers.get(parentElement);
+  const stage =
+    known ?? new Stage(element("div", { class: "chalkstep cover", inert: "" }), () => {}, true);
+  if (!known) {
+    covers.set(parentElement, stage);
+    stage.root.append(stage.view.element);
+    parentElement.append(stage.root);
+  }
+  stage.followTheme();
+  if (!known) stage.draw(unpack(new TextDecoder().decode(data)).panel);
+  return () => stage.draw(undefined);
+}
+
+async function deliver() {
+  if (!delivery) return;
+  const { id } = delivery;
+  const run = await delivery.run;
+  session?.receive(id, run);
+}
+
+/** @param {HTMLElement} tag */
+function load(tag) {
+  return new Promise((resolve, reject) => {
+    tag.onload = resolve;
+    tag.onerror = () => reject(new Error("The player could not be loaded. Reload the page."));
+    document.head.append(tag);
+  });
+}

@@ -1,0 +1,6 @@
+from numpy.typing import NDArray
+from sklearn.neighbors import KNeighborsClassifier
+
+
+def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
+    return KNeighborsClassifier(value).fit(X, y).predict(grid)

@@ -1,0 +1,3 @@
+from chalkstep.cli import main
+
+main()

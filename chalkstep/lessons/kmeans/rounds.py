@@ -1,0 +1,169 @@
+"""k-means itself: the start, then assign and move in turn."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms import KMeans
+from algorithms.base import Floats
+from algorithms.kmeans import (
+    Assign,
+    Draw,
+    Move,
+    assign_points,
+    draw_chances,
+    move_centres,
+    random_centres,
+    sum_of_squares,
+)
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures import style
+from chalkstep.figures.charts import axis, chart, dots, line
+from chalkstep.figures.panels import Across, Button, Buttons, Down, Figure, Handles, Panel
+from chalkstep.figures.plane import Plane
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.settings import Choice, Number, Points, Setting, Values
+from chalkstep.lessons.kmeans import working
+from chalkstep.lessons.kmeans.picture import (
+    MOST_K,
+    START,
+    cell_traces,
+    centre_marks,
+    cluster_legend,
+    cluster_points,
+    run_steps,
+    trails,
+)
+
+DRAWN = ("init", "plus", "random")
+
+
+def settings(data: Dataset) -> list[Setting]:
+    starts = {"plus": "k-means++", "random": "Random points", "placed": "Placed by you"}
+    return [
+        Choice("init", "Start", "plus", starts),
+        Number("k", "Clusters k", 3, 1, MOST_K, when=DRAWN),
+        replace(START, when=DRAWN),
+        Points("centres", "Centres", (), len(data.numeric), MOST_K, when=("init", "placed"), per_data=True,
+               help="Click the plot, or type them like this: 1, 4; 5, 1"),
+    ]  # fmt: skip
+
+
+def play(data: Dataset, values: Values) -> Run[Any]:
+    placed = values["init"] == "placed"
+    yours = np.reshape(values["centres"], (-1, len(data.numeric)))
+    plane = Plane(data, equal=True, include=yours[:, data.axes])
+    add = (
+        _placing([*map(_written, yours), plane.template(plane.typical)])
+        if placed and len(yours) < MOST_K
+        else None
+    )
+    if placed and not len(yours):
+        empty = plane.figure([plane.marks(data.train)], click=add)
+        first = Frame(
+            "Click the plot to place the first centre.",
+            Across([replace(empty, size=1.3), Down([])]),
+            move="Start",
+            code=[],
+        )
+        return Run([first], lambda frame: frame)
+
+    k = len(yours) if placed else values["k"]
+    init = (
+        data.scaler.apply(yours) if placed else {"plus": "k-means++"}.get(values["init"], "random")
+    )
+    steps: list[Any] = run_steps(KMeans(k, init=init, random_state=values["start"]), data)
+    opening = sum(not isinstance(step, Assign | Move) for step in steps)
+    sums = [step.inertia for step in steps[opening:]]
+    legend = cluster_legend(k)
+
+    def picture(i: int, row: int | None) -> Figure:
+        step = steps[i]
+        if i >= opening:
+            borders = steps[i - 1 if isinstance(step, Move) else i].centres
+            history = [earlier.centres for earlier in steps[opening : i + 1]]
+            traces = [
+                *cell_traces(plane, borders),
+                *cluster_points(plane, step.labels, k),
+                trails(plane, history),
+            ]
+            traces.append(plane.rings([] if row is None else [row]))
+        elif isinstance(step, Draw) and i:
+            traces = [
+                plane.marks(
+                    data.train,
+                    size=2 + 1.7 * plane.point_size * np.sqrt(step.chances / step.chances.max()),
+                    opacity=0.75,
+                )
+            ]
+        else:
+            traces = [plane.marks(data.train)]
+        handles = _handles(plane, data.scaler.undo(step.centres)) if len(step.centres) == k else []
+        traces.append(centre_marks(plane, step.centres))
+        return plane.figure(traces, legend=legend, handles=handles, click=add, size=1.3)
+
+    def frame(i: int) -> Frame:
+        step, before = steps[i], steps[i - 1]
+        code: list[Any]
+        if isinstance(step, Assign):
+            work = working.assign(data, step, before.labels if i > opening else None)
+            move, code = "Assign points", [assign_points, sum_of_squares]
+        elif isinstance(step, Move):
+            work, move, code = working.move(data, step, before), "Move centres", [move_centres]
+        elif isinstance(step, Draw):
+            work, move, code = working.draw(data, step), f"Draw centre {i + 1}", [draw_chances]
+        else:
+            work, move = working.start(data, step, placed), "Start"
+            code = [sum_of_squares if placed else random_centres]
+        side: list[Panel] = [work.formula, work.table, _falling(sums, i + 1 - opening)]
+        if placed:
+            side.append(Buttons([Button("Clear the centres", _placing([]))], size=0))
+        label = f"Round {step.n_iter}" if i >= opening else "Start"
+        return Frame(
+            work.caption,
+            Across([picture(i, work.row), Down(side)]),
+            move=move,
+            code=code,
+            label=label,
+        )
+
+    notes = [
+        *plane.notes(painted=False),
+        "Drag a centre to start again from there. A tie goes to the lower-numbered centre.",
+    ]
+    notes += ["Distances and sums of squares are in scaled units."] * data.scaled
+    return Run(thinned(range(len(steps)), early=30), frame, notes=notes)
+
+
+def _falling(sums: list[float], done: int) -> Figure:
+    """The sum of squares after each half of a round, as far as has been played."""
+    rounds, done = 1 + np.arange(len(sums)) / 2, max(done, 0)
+    so_far = rounds[:done], sums[:done]
+    x = axis(
+        "round", 0.8, rounds[-1] + 0.2, showgrid=False, **({"dtick": 1} if len(sums) < 24 else {})
+    )
+    y = axis("sum of squares", 0, 1.1 * sums[0] or 1, nticks=4)
+    return chart([line(*so_far, style.TEST), dots(*so_far, style.TEST, 7)], x, y, size=1.5)
+
+
+def _handles(plane: Plane, centres: Floats) -> list[Handles]:
+    texts = [_written(centre) for centre in centres]
+    return [
+        Handles([x], [y], _placing([*texts[:c], plane.template(centres[c]), *texts[c + 1 :]]))
+        for c, (x, y) in enumerate(centres[:, plane.data.axes])
+    ]
+
+
+def _written(centre: Floats) -> str:
+    return ",".join(f"{value:.12g}" for value in centre.round(6))
+
+
+def _placing(centres: list[str]) -> dict[str, str]:
+    return {"init": "placed", "centres": ";".join(centres), "step": "0"}
+
+
+TIMELINE = Timeline(
+    "steps", "Step by step", Needs(("cluster",), "blobs", use=("plotted", "all")), settings, play
+)

@@ -1,0 +1,85 @@
+"""The k-slider: regions and errors for every k."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.knn import plurality, tally, weighted_mean
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures.charts import axis
+from chalkstep.figures.panels import Across, Down
+from chalkstep.figures.plane import Plane
+from chalkstep.figures.scores import error, error_curves, error_formula, error_table, error_words
+from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.knn.model import METRIC, POWER, WEIGHTS, model_for, power, tie_note
+
+EVERY_K_UP_TO = 50
+
+
+def play(data: Dataset, values: Values) -> Run[int]:
+    n = len(data.train)
+    small = list(range(1, min(n, EVERY_K_UP_TO) + 1))
+    large = sorted({round(k) for k in np.geomspace(len(small), n, 5)} - set(small))
+    ks = small + large
+    model = model_for(data, values, 1, "minkowski", power(values))
+    model.fit(data.Z[data.train], data.y[data.train])
+    answers = model.predict_for_each_k(data.Z, ks)
+    ticks = [k for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000) if k <= n]
+    curves = error_curves(data, ks, answers, axis("k", 0.93, 1.07 * n, log=True, tickvals=ticks))
+    best = ks[int(error(data, answers, data.test).argmin())] if len(data.test) else None
+
+    # Slices through many features, and very large k, make each cell of the grid dear.
+    cells = 200 if data.Z.shape[1] <= 2 else 100
+    plane, coarse = Plane(data, equal=True, cells=cells), Plane(data, equal=True, cells=100)
+    surfaces: dict[int, NDArray[Any]] = {}
+
+    def surface(k: int) -> NDArray[Any]:
+        """The first k asked for is in view, so it is painted alone; then one sort serves the rest."""
+        if k not in surfaces:
+            batch = (large if k in large else small) if surfaces else [k]
+            grid = coarse.grid if k in large else plane.grid
+            surfaces.update(zip(batch, model.predict_for_each_k(grid, batch), strict=True))
+        return surfaces[k]
+
+    def frame(k: int) -> Frame:
+        predicted = answers[ks.index(k)]
+        picture = (coarse if k in large else plane).painted(surface(k), plane.points, size=1.4)
+        working = [
+            replace(curves, cursor=k),
+            error_formula(data, predicted),
+            error_table(data, predicted),
+        ]
+        return Frame(
+            f"With k = {k}, {error_words(data, predicted)}. {_remark(data, values, k, best)}",
+            Across([picture, Down(working)]),
+            move=f"Try k = {k}",
+            code=[weighted_mean] if data.task == "regress" else [tally, plurality],
+            label=f"k = {k}",
+        )
+
+    return Run(ks, frame, notes=[*plane.notes(painted=True), tie_note(data)], pace=SWEEP_PACE)
+
+
+def _remark(data: Dataset, values: Values, k: int, best: int | None) -> str:
+    if k == 1 or (values["weights"] == "distance" and k != best):
+        return (
+            "Each training row is its own nearest neighbour, so training error flatters the model."
+        )
+    if k == best:
+        return "No k does better on these test rows."
+    if k == len(data.train):
+        answer = "the mean" if data.task == "regress" else "the commonest class"
+        return f"Every row is now a neighbour, so the answer is {answer} everywhere."
+    return f"Test error is first at its lowest at k = {best}." if best else ""
+
+
+TIMELINE = Timeline(
+    "sweep",
+    "Slide k",
+    Needs(("classify", "regress"), "moons", axes=(1, 2), use=("plotted", "all"), most_rows=2000),
+    [METRIC, POWER, WEIGHTS],
+    play,
+)

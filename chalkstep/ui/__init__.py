@@ -1,0 +1,1 @@
+"""The Streamlit shell, the controls, and the Python side of the player."""

@@ -1,0 +1,71 @@
+"""A lesson's page: heading, player, settings and theory."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from chalkstep.lessons.kit.lesson import Lesson
+from chalkstep.lessons.kit.link import parse_query
+from chalkstep.lessons.kit.long_runs import on_progress
+from chalkstep.lessons.kit.setup import Setup
+from chalkstep.ui import player
+from chalkstep.ui.controls import bound, sidebar
+from chalkstep.ui.visit import Visit, current_visit
+
+
+def show(lesson: Lesson) -> None:
+    visit = current_visit()
+    arriving = visit.arrive(lesson.path)
+    setup = visit.set_up(lesson)
+    with st.container(key="lesson"), _progress_bar():
+        heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
+        stage = st.container()
+        # The picture goes out first: it is what the visitor is waiting for.
+        run, frame = (None, None) if arriving else player.preview(setup, visit.step)
+        with stage:
+            player.screen(visit, setup, frame)
+        with heading:
+            _heading(visit, lesson, setup)
+        sidebar(visit, setup)
+        with st.expander("How it works"):
+            st.markdown(lesson.theory)
+        player.feed(setup, run)
+
+
+def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:
+    def try_example() -> None:
+        example = examples[st.session_state["example"]]
+        visit.open(parse_query(example.link), example.watch)
+
+    examples = {example.title: example for example in lesson.examples}
+    titles = {timeline.key: timeline.title for timeline in lesson.timelines}
+    st.title(lesson.title, anchor=False, width="stretch")
+    if len(titles) > 1:
+        st.segmented_control(
+            "View",
+            list(titles),
+            format_func=titles.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **bound(visit, setup.link.settings["timeline"], setup.timeline.key, str),
+        )
+    st.menu_button("Try this", list(examples), key="example", on_click=try_example)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    """Appears once work has taken a while. Each update also lets Streamlit end outdated work."""
+    slot = st.container(key="progress").empty()
+    due = time.monotonic() + 0.7
+
+    def report(share: float) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            slot.progress(share, "Working…")
+            due = time.monotonic() + 0.1
+
+    on_progress.set(report)
+    yield
+    slot.empty()

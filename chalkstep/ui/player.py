@@ -1,0 +1,90 @@
+"""The player's Python side.
+
+It is two components. The *screen* says which run to show, and may carry the one frame in view, so
+that a changed setting is painted before the other frames are made. The *feed* carries the whole run.
+"""
+
+import gzip
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+from cachetools import LRUCache, cached
+
+from chalkstep.data.dataset import Unsuitable
+from chalkstep.lessons.kit.lesson import Run
+from chalkstep.lessons.kit.link import parse_query
+from chalkstep.lessons.kit.packing import pack, pack_refusal
+from chalkstep.lessons.kit.setup import Setup
+from chalkstep.ui.server import FOLDER
+from chalkstep.ui.visit import Visit
+
+_PACKED: LRUCache[str, bytes] = LRUCache(200_000_000, getsizeof=len)
+
+
+@cache
+def component(role: str) -> Callable[..., Any]:
+    """The export of this name in assets/player/streamlit.js."""
+    js = f"""
+        const loading = import(new URL("{FOLDER}/streamlit.js", document.baseURI));
+        export default async (component) => (await loading).{role}(component);
+    """
+    return st.components.v2.component(f"chalkstep_{role}", js=js, isolate_styles=False)
+
+
+def preview(setup: Setup, step: str) -> tuple[Run[Any] | None, str | None]:
+    """The run and its frame at `step`, unless the whole run is ready to send."""
+    if setup.id in _PACKED:
+        return None, None
+    try:
+        run = setup.run()
+        last = len(run.steps) - 1
+        index = (
+            last
+            if step == "last"
+            else min(int(step[:9]), last)
+            if step.isdecimal()
+            else run.start % len(run.steps)
+        )
+        return run, pack(run, only=index).decode()
+    except Unsuitable:
+        return None, None
+
+
+def screen(visit: Visit, setup: Setup, frame: str | None) -> None:
+    def on_step() -> None:
+        visit.step = str(st.session_state["screen"].step)
+
+    def on_send() -> None:
+        message = st.session_state["screen"].send
+        visit.step = str(message["step"])
+        (visit.open if message["whole"] else visit.change)(parse_query(message["query"]))
+
+    order = {
+        "page": visit.page,
+        "visit": visit.id,
+        "run": setup.id,
+        "query": setup.link.query,
+        "jumps": visit.jumps,
+        "jumpTo": visit.jump_to,
+        "watch": visit.watch,
+        "complaints": visit.complaints(setup),
+        "preview": frame,
+    }
+    component("screen")(key="screen", data=order, on_step_change=on_step, on_send_change=on_send)
+
+
+def feed(setup: Setup, run: Run[Any] | None) -> None:
+    component("feed")(key="feed", data=_packed(setup, run))
+
+
+# The condition makes everyone who opens one link at once wait for a single computation.
+@cached(_PACKED, key=lambda setup, run: setup.id, condition=threading.Condition())
+def _packed(setup: Setup, run: Run[Any] | None) -> bytes:
+    try:
+        frames = pack(run or setup.run())
+    except Unsuitable as reason:
+        frames = pack_refusal(str(reason))
+    return setup.id.encode() + gzip.compress(frames, 4, mtime=0)

@@ -1,0 +1,86 @@
+"""What the server offers besides Streamlit's own routes: the player's files, and Plotly's script."""
+
+import gzip
+import hashlib
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from chalkstep.data.catalogue import SOURCES
+from chalkstep.figures.thumbnails import thumbnail
+from chalkstep.lessons import all_lessons
+from chalkstep.paths import ASSETS
+
+_FILES = {path.name: path.read_bytes() for path in sorted((ASSETS / "player").glob("*.*"))}
+_THUMBNAILS = {f"{key}.svg": key for key, source in SOURCES.items() if source.shelf == "shape"}
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_VERSION = hashlib.sha256(b"".join([version("plotly").encode(), *_FILES.values()])).hexdigest()[:12]
+# Relative to a page. It changes whenever the files do, so browsers may keep them for good.
+FOLDER = f"chalkstep/{_VERSION}"
+
+
+def routes() -> list[Route]:
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    pages = [Route(f"{base}/{path}", _page) for path in ["", *all_lessons()]]
+    return [Route(base + "/chalkstep/{version}/{name}", _serve), *pages]
+
+
+def _page(request: Request) -> Response:
+    return HTMLResponse(_index(), headers={"Cache-Control": "no-cache"})
+
+
+@cache
+def _index() -> str:
+    """Streamlit's page, told where its server is and what to fetch early.
+
+    Left to guess, it first looks under a lesson's own path, and logs two errors.
+    """
+    head = '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'
+    head += f'<script type="module" async src="{FOLDER}/streamlit.js"></script>'
+    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    return page.replace("<title>Streamlit</title>", "<title>Chalkstep</title>" + head)
+
+
+def _serve(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in {"plotly.js", *_FILES, *_THUMBNAILS}:
+        return Response(status_code=404)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
+    return Response(_compressed(name), headers=headers, media_type=_TYPES[name.split(".")[-1]])
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    if name == "plotly.js":
+        content = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    else:
+        content = _FILES.get(name) or thumbnail(_THUMBNAILS[name]).encode()
+    return gzip.compress(content, 6)
+
+
+def _own_pages_only(app: ASGIApp) -> ASGIApp:
+    """Turn away sockets opened by other sites' pages.
+
+    Streamlit would too, but only after asking an outside service for this machine's public address.
+    """
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            headers = Headers(scope=scope)
+            if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
+                return await send({"type": "websocket.close", "code": 1008})
+        return await app(scope, receive, send)
+
+    return guarded
+
+
+MIDDLEWARE = [Middleware(_own_pages_only)]

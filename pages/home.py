@@ -1,0 +1,3 @@
+from chalkstep.ui.gallery import show
+
+show()
