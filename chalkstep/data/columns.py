@@ -19,6 +19,7 @@ _LABEL_NAMES = [
         r"response|result|quality|play"
     ),
 ]
+_TARGET_NAME = re.compile(r"(.* )?(price|salary|sales|charges|profit|medv|mpg|progression)")
 _ID_NAME = re.compile(r"(.* )?(id|uuid)|id .*|index|row( (number|no|names?))?|unnamed 0|s no|#")
 _MADE_UP_NAME = re.compile(r"column \d+")
 
@@ -33,7 +34,7 @@ def propose(table: pd.DataFrame) -> Proposal:
     reasons = {
         name: reason
         for place, (name, column) in enumerate(table.items())
-        if (reason := _reason_to_leave_out(column, first=place == 0))
+        if (reason := _reason_to_leave_out(column, first=place == 0 and table.shape[1] > 2))
     }
     label = _label(table, [name for name in table if name not in reasons])
     left_out = {name: reason for name, reason in reasons.items() if name != label}
@@ -55,7 +56,7 @@ def is_target(column: pd.Series) -> bool:
     if _LABEL_NAMES[0].fullmatch(_words(column.name)):
         return distinct == len(values) and not _consecutive(values)
     if distinct > FEW_VALUES:
-        return not (_consecutive(values) and values.min() in (0, 1) and len(values) > 5 * distinct)
+        return not (_consecutive(values) and values.min() in (0, 1) and len(values) >= 3 * distinct)
     repeats = len(values) / distinct
     return bool(repeats == 1 or (repeats < 2 and not _consecutive(values)))
 
@@ -117,7 +118,8 @@ def _label(table: pd.DataFrame, usable: list[str]) -> str | None:
         return None  # Points on a plane.
     if "y" in words and "z" not in words and ("x" not in words or words[-1] == "y"):
         return usable[words.index("y")]
-    if _is_classes(last) and not re.fullmatch(r"[xf] ?\d+|z", words[-1]):
+    coordinate = re.fullmatch(r"[xf] ?\d+|z", words[-1])
+    if _TARGET_NAME.fullmatch(words[-1]) or (_is_classes(last) and not coordinate):
         return usable[-1]
     texts = [name for name in usable if table[name].dtype.kind not in "fiu"]
     measured = len(usable) > 5 or _MADE_UP_NAME.fullmatch(words[0]) or len(usable) == 3

@@ -20,6 +20,7 @@ from chalkstep.data.reading.model import (
 )
 
 SAMPLE = 200  # Cells looked at to see whether a column could be numbers at all.
+MOST_CATEGORIES = 5_000  # A column with more values than this is free text, and is left as it is.
 MARK_NAMES = {".": "point", ",": "comma"}
 
 
@@ -74,7 +75,7 @@ def _decimal_mark(
         proofs[","] += (comma & ~point).any()
         if len(marked) and (point & comma).all():
             doubts[name] = marked.iloc[0]
-    if any(proofs.values()):
+    if any(proofs.values()) and separator:  # A workbook's own numbers always have a point.
         return max(proofs, key=proofs.__getitem__)
     with_comma = [name for name, value in doubts.items() if "," in value]
     decimal = "," if with_comma and separator == ";" else "."
@@ -141,18 +142,24 @@ def _note_words(name: str, words: pd.Series, dropped: bool, notes: list[str]) ->
 
 def _one_spelling(name: str, filled: pd.Series, notes: list[str]) -> pd.Series:
     """Values that differ only in case, spacing or Unicode form take their commonest spelling."""
-    spellings = defaultdict(list)
-    for value in (
-        filled.value_counts(sort=False).sort_values(ascending=False, kind="stable").index.tolist()
-    ):
-        spellings[" ".join(unicodedata.normalize("NFC", value).casefold().split())].append(value)
-    groups = [group for group in spellings.values() if len(group) > 1]
-    if not groups:
+    counts = filled.value_counts(sort=False)
+    if len(counts) > MOST_CATEGORIES:
         return filled
-    merges = [f"{listed([quoted(v) for v in group[1:]])} as {quoted(group[0])}" for group in groups]
-    notes.append(
-        f"Column {quoted(name)} spells a value in several ways. Read {listed(merges, 3)}. "
-        "Set its type to text to keep them apart."
-    )
-    usual = {value: group[0] for group in groups for value in group[1:]}
-    return filled.map(usual).fillna(filled).astype("str")
+    spellings = defaultdict(list)
+    for value in counts.sort_values(ascending=False, kind="stable").index.tolist():
+        spellings[" ".join(unicodedata.normalize("NFKC", value).casefold().split())].append(value)
+    if groups := [group for group in spellings.values() if len(group) > 1]:
+        merges = [
+            f"{listed(list(map(quoted, rare)))} as {quoted(usual)}" for usual, *rare in groups
+        ]
+        notes.append(
+            f"Column {quoted(name)} spells a value in several ways. Read {listed(merges, 3)}. "
+            "Set its type to text to keep them apart."
+        )
+    chosen = {value: _composed(group[0]) for group in spellings.values() for value in group}
+    return filled if list(chosen) == list(chosen.values()) else filled.map(chosen)
+
+
+def _composed(value: str) -> str:
+    """The same to the eye: accents joined to their letters, and ordinary spaces."""
+    return unicodedata.normalize("NFC", value).replace("\xa0", " ")

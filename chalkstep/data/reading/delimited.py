@@ -10,30 +10,38 @@ from itertools import chain, islice
 from charset_normalizer import from_bytes
 
 from chalkstep.data.reading.grid import Grid, gather
-from chalkstep.data.reading.limits import LONGEST_LINE, MOST_LINES, MOST_ROWS, check_rows
+from chalkstep.data.reading.header import Below
+from chalkstep.data.reading.limits import (
+    LONGEST_LINE,
+    MOST_COLUMNS,
+    MOST_LINES,
+    MOST_ROWS,
+    check_rows,
+)
 from chalkstep.data.reading.model import TableError, listed, note_skipped, quoted
 from chalkstep.data.reading.numbers import is_number
 
-# Left to choose among all code pages, the detector takes short Western tables for other scripts.
+# The first that fits is taken: left to rank all code pages, the detector misreads short tables.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = "\t;,| "  # The earlier one wins a tie.
 COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)|%|//|```")
-SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 100_000
+SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 50_000
 
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]|\0[^\0\s,;\"]")
+_NOT_A_TABLE = re.compile(r'\s*(\[\s*)?\{\s*"|\s*<(!doctype|html|table|\?xml)', re.IGNORECASE)
 _RECORD = re.compile(r'[^\s,;](?:[^"\n]++|(?<![^\s,;|"])"[^"]*+"|")*+')
 
 
 def decode(content: bytes, encoding: str | None, notes: list[str]) -> tuple[str, str]:
     """The text, with one kind of line end, and the encoding that it was read in."""
     if encoding is None:
-        match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
-        if match is None:
+        matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
+        if not matches:
             raise TableError(
                 "The file is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. "
                 "If it is text, choose its encoding."
             )
-        encoding = match.encoding.replace("_", "-")
+        encoding = min((match.encoding for match in matches), key=ENCODINGS.index).replace("_", "-")
         if encoding == "cp1252":
             notes.append("The text was read as Windows-1252. If it looks wrong, set the encoding.")
     try:
@@ -44,7 +52,12 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> tuple[str,
     except (LookupError, ValueError) as error:
         raise TableError(f"{quoted(encoding)} is not a known text encoding.") from error
     if len(_CONTROL.findall(text[:2000])) > len(text[:2000]) / 50:
-        raise TableError("The file holds binary data, not a table. Save it as CSV or as .xlsx.")
+        raise TableError(
+            "The file holds binary data, or UTF-16 with no byte-order mark. "
+            "Save it as CSV or as .xlsx, or choose its encoding."
+        )
+    if _NOT_A_TABLE.match(text):
+        raise TableError("The file is JSON, XML or a web page, not a table. Save it as CSV.")
     return text.strip("\ufeff\x1a").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
@@ -54,8 +67,9 @@ def read_text(text: str, separator: str | None, notes: list[str]) -> tuple[Grid,
     if stated := re.match(r'"?sep=([^"\n])"?[,;\t ]*(?=\n)', text, re.IGNORECASE):
         note_skipped([1], "a hint at the separator", notes)
         text, separator = text[stated.end() :], separator or stated[1]
-    lines = split_lines(text, headers=1)
-    separator = separator or _best_separator(text)
+    sample = _sample(text)
+    separator = separator or _best_separator(sample)
+    lines = split_lines(text, headers=_opens_with_header(sample, separator))
     return gather(records(lines, separator, notes)), separator
 
 
@@ -71,7 +85,7 @@ def split_lines(text: str, headers: int) -> list[str]:
     if len(longest := max(lines, key=len)) > LONGEST_LINE:
         raise TableError(
             f"Line {lines.index(longest) + 1} is longer than the limit of {LONGEST_LINE:,} "
-            "characters. A table has one row a line, with 500 columns at most."
+            f"characters. A table has one row a line, with {MOST_COLUMNS} columns at most."
         )
     return lines
 
@@ -112,10 +126,19 @@ def _reader(
     )
 
 
-def _best_separator(text: str) -> str:
-    """A table of one column gets the tab, which leaves its commas and spaces alone."""
+def _sample(text: str) -> list[str]:
     lines = [line for line in text.lstrip()[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
-    lines = ([line for line in lines if not COMMENT.match(line)] or lines)[:SAMPLE_LINES]
+    return ([line for line in lines if not COMMENT.match(line)] or lines)[:SAMPLE_LINES]
+
+
+def _opens_with_header(sample: list[str], separator: str) -> bool:
+    """Known early, so that a table one row too long is refused before it is parsed."""
+    first, *rows = (row[:MOST_COLUMNS] for row in _reader(sample, separator))
+    return Below(first, [row for row in rows if len(row) == len(first)]).is_header()
+
+
+def _best_separator(lines: list[str]) -> str:
+    """A table of one column gets the tab, which leaves its commas and spaces alone."""
     if len(lines) > 1 and re.fullmatch(r"[^,;\t\d]+", lines[0]) and all(map(is_number, lines[1:])):
         return "\t"
     return max(SEPARATORS, key=lambda separator: _fit(lines, separator))

@@ -3,6 +3,7 @@
 import pandas as pd
 
 _FORMULA = r"'*\s*[=+\-@＝＋－＠]"
+_IN_SINGLE_QUOTES = "'[^'].*'"
 
 
 def guarded(cells: pd.Series) -> pd.Series:
@@ -16,4 +17,6 @@ def unguarded(cells: pd.Series) -> pd.Series:
 
 def is_verbatim(cells: pd.Series) -> bool:
     """Whether every cell has the apostrophe, so that nothing in the column is to be interpreted."""
-    return len(cells) > 0 and cells.iloc[0][:1] == "'" and cells.str.startswith("'").all()
+    if cells.empty or cells.iloc[0][:1] != "'":
+        return False
+    return cells.str.startswith("'").all() and not cells.str.fullmatch(_IN_SINGLE_QUOTES).all()

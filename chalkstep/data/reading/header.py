@@ -15,6 +15,8 @@ _TEXT_TYPE = re.compile(
     r"bool|boolean",
     re.I,
 )
+_YEAR = re.compile(r"(19|20)[0-9]{2}")
+_PREFIXED = re.compile(r"(?:(?=[cmiCDST])([cmi]?)([CDST]?)#)?(.*)", re.DOTALL)
 _ROLES = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S+)( +|$))*+")
 _UNIT = re.compile(
     r"\(.*\)|\[.*\]|[kcmµμn]?[mgsl][²³23]?|%|°[CF]?|[$€£]|units?|years?|days?|hours?|min|h|\w+/\w+"
@@ -58,9 +60,19 @@ class Below:
         if self.recurs:
             return False
         if numbers:
-            return words > 0 or _count_up(numbers)
+            return words > 0 or self._counts_up(numbers)
         twins_only = self.repeats > 1 and len(set(self.columns[0])) < 2
         return any(map(is_word, self.row)) and not twins_only and not any(map(is_number, self.row))
+
+    def _counts_up(self, numbers: Row) -> bool:
+        """Names such as 0, 1, 2, as pandas gives, or a run of years, over values unlike them."""
+        start, below = numbers[0], [cell for column in self.columns for cell in column[:10]]
+        if start == "0":
+            unlike = len(numbers) > 5 or (len(numbers) > 2 and "." in "".join(below))
+        else:
+            years = sum(bool(_YEAR.fullmatch(cell)) for cell in below)
+            unlike = bool(_YEAR.fullmatch(start)) and len(numbers) > 1 and 2 * years < len(numbers)
+        return unlike and numbers == [str(int(start) + step) for step in range(len(numbers))]
 
     def is_units(self) -> bool:
         words = [cell for cell in self.over_numbers if is_word(cell)]
@@ -89,8 +101,8 @@ def declared_type(cell: str) -> ColumnType | None:
     return "text" if _TEXT_TYPE.fullmatch(cell) or " " in cell else None
 
 
-def _count_up(numbers: Row) -> bool:
-    """Names such as 0, 1, 2, as pandas gives, or a run of years."""
-    if len(numbers) < 3 or not re.fullmatch(r"0|(19|20)\d\d", numbers[0]):
-        return False
-    return numbers == [str(int(numbers[0]) + step) for step in range(len(numbers))]
+def split_prefixes(names: Row) -> tuple[Row, Row, Row]:
+    """Orange's one-line header, as in "cD#species", gives the roles, the types and the names."""
+    parts = [match.groups("") for match in map(_PREFIXED.match, names) if match]
+    roles, types, names = map(list, zip(*parts, strict=True))
+    return roles, types, names

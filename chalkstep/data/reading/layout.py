@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -10,14 +11,20 @@ from algorithms.base import Ints
 from chalkstep.data.reading.delimited import COMMENT
 from chalkstep.data.reading.grid import Grid
 from chalkstep.data.reading.guards import is_verbatim, unguarded
-from chalkstep.data.reading.header import Below, Row, declared_type, is_orange_types, is_roles
+from chalkstep.data.reading.header import (
+    Below,
+    Row,
+    declared_type,
+    is_orange_types,
+    is_roles,
+    split_prefixes,
+)
 from chalkstep.data.reading.limits import check_rows
 from chalkstep.data.reading.model import (
     ColumnType,
     Layout,
     TableError,
     counted,
-    listed,
     note_skipped,
     quoted,
 )
@@ -50,6 +57,8 @@ def arrange(grid: Grid, header: int | str | None, orange: bool, notes: list[str]
         width = max(width, grid.used[top]) if (grid.counts[rows] >= grid.used[top]).any() else width
         names = _header_cells(grid, top, rows, width)
         rows, types, roles = _below_declarations(grid, rows, width, orange, notes)
+        if orange and not any(types):
+            roles, types, names = split_prefixes(names)
     elif header is not None:
         notes.append(f"Line {grid.lines[top]} looks like data, so the columns were given names.")
     columns = grid.columns(whole_rows(grid, rows, width, notes), width)
@@ -110,10 +119,16 @@ def distinct_names(names: Row, notes: list[str]) -> Row:
             copy += 1
             new = f"{stem} ({copy})"
         if new != name:
-            changes.append(f"column {place} is now {quoted(new)}")
+            was = (
+                f"Column {place} repeats the name {quoted(name)}"
+                if name
+                else f"Column {place} has no name"
+            )
+            changes.append(f"{was}, and is now called {quoted(new)}.")
         result.append(new)
-    if changes:
-        notes.append(f"Some names were blank or used twice: {listed(changes)}.")
+    notes += changes[:3]
+    if changes[3:]:
+        notes.append(f"The same was done for {counted(len(changes) - 3, 'more column')}.")
     return result
 
 
@@ -137,6 +152,11 @@ def _sample(grid: Grid, rows: Ints, width: int) -> list[Row]:
 def _find_top(grid: Grid, width: int) -> tuple[int, bool]:
     """The table's first row, and whether it is a header."""
     fitting = np.flatnonzero(_fits(grid, width))
+    if width > 2:  # A spreadsheet pads a title with separators.
+        titles = (
+            grid.used[row] == 1 and is_word(grid.row(row)[0]) for row in fitting[:-1][:SAMPLE]
+        )
+        fitting = fitting[len(list(takewhile(bool, titles))) :]
     sample = _sample(grid, fitting, width)
     views = [Below(row, sample[i + 1 :]) for i, row in enumerate(sample[: MOST_TITLES + 1])]
     best = 0
@@ -166,7 +186,7 @@ def _outranks(lower: Below, upper: Below, after_gap: bool) -> bool:
     evident = any(map(is_word, lower.over_numbers))
     if _filled(lower.row) > _filled(upper.row):
         return evident or not (upper.recurs or any(map(is_number, upper.over_numbers)))
-    remark = bool(COMMENT.match(upper.row[0])) and " " in upper.row[0]
+    remark = bool(COMMENT.match(upper.row[0])) and (" " in upper.row[0] or upper.row[0] == "#")
     full = _filled(lower.row) == len(lower.row)
     return full and ((evident and after_gap) or (remark and (evident or not lower.over_numbers)))
 
@@ -209,7 +229,7 @@ def _below_declarations(
         return rows, blank, blank
     view = Below(first, _sample(grid, rows[1:], width))
     has_roles = any(second) and is_roles(second)
-    if view.is_types() or (is_orange_types(first) and orange and (has_roles or not view.recurs)):
+    if view.is_types() or (orange and has_roles and is_orange_types(first)):
         note_skipped(grid.lines[rows[: 1 + has_roles]], "column types or roles", notes)
         return rows[1 + has_roles :], first, second if has_roles else blank
     if view.is_units():

@@ -29,7 +29,7 @@ def read_sheet(
         if content.startswith(ZIP):
             _check_size(zipfile.ZipFile(io.BytesIO(content)))
         sheet, names = _open(content, wanted)
-        rows = sheet.to_python(skip_empty_area=True)
+        rows = sheet.to_python(skip_empty_area=True, preserve_errors=True)
     except (TableError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
@@ -96,4 +96,6 @@ def _column_number(letters: bytes) -> int:
 def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    return str(getattr(cell, "value", cell))  # An error such as #DIV/0! has a value.

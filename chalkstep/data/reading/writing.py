@@ -9,6 +9,8 @@ from chalkstep.data.reading.cells import typed_column
 from chalkstep.data.reading.guards import guarded
 from chalkstep.data.reading.numbers import is_word
 
+_MISLEADING = ("'", "#", "sep=")  # As the start of a file.
+
 
 def to_csv(table: pd.DataFrame) -> str:
     """Text is quoted, and gets a leading apostrophe where it would be taken for something else."""
@@ -16,7 +18,7 @@ def to_csv(table: pd.DataFrame) -> str:
     names = pd.Series(table.columns.map(str), dtype="str")
     columns = [column for _, column in table.items()]
     plain = all(
-        is_word(name) and name[0] != "'" and not (column == name).any()
+        is_word(name) and not name.startswith(_MISLEADING) and not (column == name).any()
         for name, column in zip(names, columns, strict=True)
     )
     safe = pd.concat(map(_safe, columns), axis=1)
