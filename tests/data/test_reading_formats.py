@@ -153,6 +153,7 @@ REFUSED = {
     "password": lambda: b"\xd0\xcf\x11\xe0" + bytes(600),
     "Line 13 is a sparse": lambda: (ARFF + "{0 1, 3 1}").encode(),
     "Line 5 does not declare": lambda: ARFF.replace("string", "relational").encode(),
+    "all is comment": lambda: (ARFF.partition("1.5")[0] + "# none").encode(),
     "no @data line": lambda: ARFF.partition("@DATA")[0].encode(),
 }
 

@@ -1,6 +1,6 @@
 """Tables as people save them, read into numbers and text with every change noted.
 
-    bytes -> delimited | arff | workbook -> grid -> layout -> cells -> table
+    bytes -> delimited | arff | workbook -> grid -> locating -> layout -> cells -> table
 
 docs/tables.md lists the forms and the limits.
 """

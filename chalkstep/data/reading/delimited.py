@@ -28,7 +28,8 @@ COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)|%|//|```")
 SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 50_000
 
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]|\0[^\0\s,;\"]")
-_NOT_A_TABLE = re.compile(r'\s*(\[\s*)?\{\s*"|\s*<(!doctype|html|table|\?xml)', re.IGNORECASE)
+_NOT_A_TABLE = re.compile(r'\s*+(\[\s*+)?\{\s*+"|\s*+<(!doctype|html|table|\?xml)', re.IGNORECASE)
+_NAMES_THEN_ROWS = re.compile(r"\n*+(?:[^\d\n]|(?<=\w)\d)++\n.+\n.")
 _RECORD = re.compile(r'[^\s,;](?:[^"\n]++|(?<![^\s,;|"])"[^"]*+"|")*+')
 
 
@@ -127,7 +128,13 @@ def _reader(
 
 
 def _sample(text: str) -> list[str]:
-    lines = [line for line in text.lstrip()[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
+    """Opening lines to judge the dialect by, less comments and a short block of titles."""
+    text = text.lstrip()[:SAMPLE_CHARACTERS]
+    titles, _, rest = text.partition("\n\n")
+    short = titles.count("\n") < 10 and titles.count('"') % 2 == 0
+    if short and _NAMES_THEN_ROWS.match(rest):
+        text = rest
+    lines = [line for line in text.split("\n") if line.strip()]
     return ([line for line in lines if not COMMENT.match(line)] or lines)[:SAMPLE_LINES]
 
 
@@ -153,6 +160,8 @@ def _fit(lines: list[str], separator: str) -> float:
     width, agreeing = lengths.most_common(1)[0]
     split = lengths.total() / len(rows)
     cells = [cell for row in rows if len(row) == width for cell in row][:1000]
+    if separator == " ":  # A cell that still holds a space was quoted, so it is one value.
+        cells = ["" if " " in cell and ',"' not in cell else cell for cell in cells]
     stronger = SEPARATORS[: SEPARATORS.index(separator)]
     unsplit = re.compile(rf'[{stronger}\t]|\d +-?\d|[,;]"')
     doubtful = sum(bool(unsplit.search(cell)) and not is_number(cell) for cell in cells)

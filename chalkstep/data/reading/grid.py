@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from algorithms.base import Ints
 from chalkstep.data.reading.limits import MOST_COLUMNS, check_columns
 from chalkstep.data.reading.model import TableError
 
 BATCH = 200_000  # Cells held as Python strings at one time.
+SAMPLE = 100  # Rows that a possible header is compared with.
 PADDING = " \t\n\0\xa0\u2009\u200b\u202f\u3000\ufeff"
 
 
@@ -28,6 +30,13 @@ class Grid:
     def row(self, index: int) -> list[str]:
         start = self.starts[index]
         return self.cells.iloc[start : start + self.counts[index]].tolist()
+
+    def fits(self, width: int) -> NDArray[np.bool_]:
+        """Which rows have this many cells, not counting empty ones past them."""
+        return (self.used <= width) & (self.counts >= width)
+
+    def sample(self, rows: Ints, width: int) -> list[list[str]]:
+        return [self.row(row)[:width] for row in rows[self.fits(width)[rows]][:SAMPLE]]
 
     def columns(self, rows: Ints, width: int) -> list[pd.Series]:
         places = np.arange(width)[:, None] + self.starts[rows]

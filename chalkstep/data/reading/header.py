@@ -4,6 +4,9 @@ import re
 from collections import Counter
 from functools import cached_property
 
+import pandas as pd
+
+from chalkstep.data.reading.guards import is_verbatim
 from chalkstep.data.reading.model import ColumnType
 from chalkstep.data.reading.numbers import MISSING, is_number, is_word
 
@@ -55,7 +58,7 @@ class Below:
     def is_header(self) -> bool:
         words = sum(map(is_word, self.over_numbers))
         numbers = [cell for cell in self.over_numbers if is_number(cell)]
-        if words and words >= len(numbers):
+        if (words and words >= len(numbers)) or is_verbatim(pd.Series(self.row, dtype="str")):
             return True
         if self.recurs:
             return False
@@ -75,15 +78,18 @@ class Below:
         return unlike and numbers == [str(int(start) + step) for step in range(len(numbers))]
 
     def is_units(self) -> bool:
+        if "-" in self.over_numbers and set(self.row) <= {"", "-"}:  # No column has a unit.
+            return True
         words = [cell for cell in self.over_numbers if is_word(cell)]
         if not words or any(map(is_number, self.row)) or self.recurs:
             return False
-        return len(set(words)) > 1 or all(map(_UNIT.fullmatch, words))
+        return len(words) > 1 or all(map(_UNIT.fullmatch, words))
 
     def is_types(self) -> bool:
         named = all(_NUMBER_TYPE.fullmatch(cell) or _TEXT_TYPE.fullmatch(cell) for cell in self.row)
-        evident = any(map(is_word, self.over_numbers)) or max(map(len, self.row)) > 1
-        return named and evident and not self.recurs
+        spelt_out = max(map(len, self.row)) > 1 and not self.repeats
+        evident = spelt_out or any(map(is_word, self.over_numbers))
+        return named and evident and len(self.row) > 1 and not self.recurs
 
 
 def is_roles(row: Row) -> bool:

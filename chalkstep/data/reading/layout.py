@@ -1,8 +1,7 @@
-"""Finding the table in a grid: its header, its rows, and what is only written around it."""
+"""A grid cut into named columns, less the rows that are not data."""
 
 import re
 import unicodedata
-from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -20,6 +19,7 @@ from chalkstep.data.reading.header import (
     split_prefixes,
 )
 from chalkstep.data.reading.limits import check_rows
+from chalkstep.data.reading.locating import locate
 from chalkstep.data.reading.model import (
     ColumnType,
     Layout,
@@ -30,22 +30,13 @@ from chalkstep.data.reading.model import (
 )
 from chalkstep.data.reading.numbers import is_number, is_word, written_numbers
 
-SAMPLE = 100  # Rows that a possible header is compared with.
-MOST_TITLES = 20  # Rows as wide as the table that may stand above its header.
 MOST_BROKEN = 0.25  # Past this share of broken rows, the file was not understood.
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?:?|gesamt:?", re.IGNORECASE)
 
 
 def arrange(grid: Grid, header: int | str | None, orange: bool, notes: list[str]) -> Layout:
-    rows = np.arange(len(grid.lines))
-    if isinstance(header, int):
-        if header not in grid.lines:
-            raise TableError(f"Line {header} cannot be the header: there is nothing on it.")
-        rows = rows[grid.lines >= header]
-    width = _width(grid, rows)
-    top, named = (rows[0], True) if isinstance(header, int) else _find_top(grid, width)
-    named = named and header is not None
+    top, named, width = locate(grid, header)
     note_skipped(grid.lines[:top], "text above the table", notes)
     note_skipped(grid.empty_lines[grid.empty_lines > grid.lines[top]], "empty", notes)
     rows = np.arange(top + named, len(grid.lines))
@@ -68,10 +59,7 @@ def arrange(grid: Grid, header: int | str | None, orange: bool, notes: list[str]
     check_rows(len(columns[0]))
 
     kept = [j for j in range(width) if names[j] or (columns[j] != "").any()]
-    if (
-        len(kept) < width
-        or grid.counts[top:].max(where=_fits(grid, width)[top:], initial=0) > width
-    ):
+    if len(kept) < width or grid.counts[top:].max(where=grid.fits(width)[top:], initial=0) > width:
         notes.append("A column with no name and no values was left out.")
     final = distinct_names([names[j] for j in kept], notes if named else [])
     place = dict(zip(final, kept, strict=True))
@@ -85,7 +73,7 @@ def arrange(grid: Grid, header: int | str | None, orange: bool, notes: list[str]
 
 def whole_rows(grid: Grid, rows: Ints, width: int, notes: list[str]) -> Ints:
     """The rows that have one value a column. A few others are left out; many are an error."""
-    fits = _fits(grid, width)[rows]
+    fits = grid.fits(width)[rows]
     odd = rows[~fits]
     firsts = grid.cells.take(grid.starts[odd]).tolist()
     remark = np.array([bool(COMMENT.match(first)) for first in firsts], bool)
@@ -96,7 +84,9 @@ def whole_rows(grid: Grid, rows: Ints, width: int, notes: list[str]) -> Ints:
         f"{counted(width, 'column')}"
         for row in broken[:3]
     ]
-    if len(broken) > max(1, MOST_BROKEN * len(rows)) or (causes and not fits.any()):
+    if not causes and not fits.any():
+        raise TableError(f"The table has no rows: from line {grid.lines[rows[0]]}, all is comment.")
+    if len(broken) > max(1, MOST_BROKEN * len(rows)) or not fits.any():
         raise TableError(
             f"{causes[0]}. With {counted(len(broken), 'row')} like it, check the separator, "
             "and put quotes round any value that contains it."
@@ -132,70 +122,6 @@ def distinct_names(names: Row, notes: list[str]) -> Row:
     return result
 
 
-def _fits(grid: Grid, width: int) -> np.ndarray:
-    return (grid.used <= width) & (grid.counts >= width)
-
-
-def _width(grid: Grid, rows: Ints) -> int:
-    """The usual length of a row, less any trailing separators. Lone titles have no say."""
-    several = rows[grid.counts[rows] > 1]
-    rows = several if 4 * len(several) > len(rows) else rows
-    votes = np.bincount(grid.counts[rows])
-    tied = rows[votes[grid.counts[rows]] == votes.max()]
-    return int(grid.used[rows][grid.counts[rows] == grid.counts[tied[0]]].max())
-
-
-def _sample(grid: Grid, rows: Ints, width: int) -> list[Row]:
-    return [grid.row(row)[:width] for row in rows[_fits(grid, width)[rows]][:SAMPLE]]
-
-
-def _find_top(grid: Grid, width: int) -> tuple[int, bool]:
-    """The table's first row, and whether it is a header."""
-    fitting = np.flatnonzero(_fits(grid, width))
-    if width > 2:  # A spreadsheet pads a title with separators.
-        titles = (
-            grid.used[row] == 1 and is_word(grid.row(row)[0]) for row in fitting[:-1][:SAMPLE]
-        )
-        fitting = fitting[len(list(takewhile(bool, titles))) :]
-    sample = _sample(grid, fitting, width)
-    views = [Below(row, sample[i + 1 :]) for i, row in enumerate(sample[: MOST_TITLES + 1])]
-    best = 0
-    for i, view in enumerate(views[1:], 1):
-        after_gap = grid.lines[fitting[i]] - 1 in grid.empty_lines[:SAMPLE]
-        if _outranks(view, views[best], after_gap):
-            best = i
-        elif _filled(view.row) == width and not view.is_header() and i > best + 2:
-            break
-    top = int(fitting[best])
-    if views[best].is_header():
-        return top, True
-    if top and _is_uneven_header(grid.row(top - 1)):
-        return top - 1, True
-    return top, False
-
-
-def _filled(row: Row) -> int:
-    """R leaves the first name blank, so that cell counts as filled."""
-    return 1 + sum(map(bool, row[1:]))
-
-
-def _outranks(lower: Below, upper: Below, after_gap: bool) -> bool:
-    """Whether `upper` is a title, a comment or a row of group names over the header `lower`."""
-    if lower.row == upper.row or not lower.is_header() or lower.is_types() or is_roles(lower.row):
-        return False
-    evident = any(map(is_word, lower.over_numbers))
-    if _filled(lower.row) > _filled(upper.row):
-        return evident or not (upper.recurs or any(map(is_number, upper.over_numbers)))
-    remark = bool(COMMENT.match(upper.row[0])) and (" " in upper.row[0] or upper.row[0] == "#")
-    full = _filled(lower.row) == len(lower.row)
-    return full and ((evident and after_gap) or (remark and (evident or not lower.over_numbers)))
-
-
-def _is_uneven_header(row: Row) -> bool:
-    """Names that do not match the rows in number, as opposed to a title or a comment."""
-    return len(row) > 1 and all(map(is_word, filter(None, row))) and all(row[1:-1]) and bool(row[1])
-
-
 def _header_cells(grid: Grid, top: int, rows: Ints, width: int) -> Row:
     names = grid.row(top)
     if names[0] in ("#", "%") and grid.used[top] == width + 1:
@@ -203,18 +129,19 @@ def _header_cells(grid: Grid, top: int, rows: Ints, width: int) -> Row:
     elif len(names) == width - 1 and _has_row_names(grid, rows):
         names = ["", *names]
     if len(names) < width or any(names[width:]):
-        line = grid.lines[rows[np.argmax(_fits(grid, width)[rows])]]
+        line = grid.lines[rows[np.argmax(grid.fits(width)[rows])]]
         raise TableError(
             f"Line {grid.lines[top]} has {counted(grid.used[top], 'name')}, but line {line} has "
             f"{counted(width, 'value')}. Check the separator, or choose the header line."
         )
-    return [names[0].removeprefix("# "), *names[1:width]]
+    return [re.sub("^# (?!of )", "", names[0]), *names[1:width]]
 
 
 def _has_row_names(grid: Grid, rows: Ints) -> bool:
     """R's write.table gives each row a name or its number, and that column no header."""
     firsts = grid.cells.take(grid.starts[rows])
-    return firsts.is_unique and (firsts.iloc[0] in ("0", "1") or is_word(firsts.iloc[0]))
+    counting = firsts.iloc[:2].tolist() in (["0", "1"], ["1", "2"])
+    return firsts.is_unique and (counting or is_word(firsts.iloc[0]))
 
 
 def _below_declarations(
@@ -227,11 +154,14 @@ def _below_declarations(
     )
     if first is blank:
         return rows, blank, blank
-    view = Below(first, _sample(grid, rows[1:], width))
+    view = Below(first, grid.sample(rows[1:], width))
     has_roles = any(second) and is_roles(second)
     if view.is_types() or (orange and has_roles and is_orange_types(first)):
         note_skipped(grid.lines[rows[: 1 + has_roles]], "column types or roles", notes)
         return rows[1 + has_roles :], first, second if has_roles else blank
+    if re.fullmatch("(:?---+:?)++", "".join(first)) and not view.recurs:
+        note_skipped(grid.lines[rows[:1]], "a rule under the header", notes)
+        return rows[1:], blank, blank
     if view.is_units():
         note_skipped(grid.lines[rows[:1]], "units", notes)
         return rows[1:], blank, blank
@@ -240,7 +170,7 @@ def _below_declarations(
 
 def _without_repeats(columns: list[pd.Series], names: Row, notes: list[str]) -> list[pd.Series]:
     """Drop each repeat of the header, and a title that stands alone just above one."""
-    if not any(names):
+    if not any(names) or is_verbatim(pd.Series(names)):
         return columns
     repeat = np.ones(len(columns[0]), bool)
     for name, column in zip(names, columns, strict=True):
