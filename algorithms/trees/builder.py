@@ -89,6 +89,15 @@ def grow_trees(task: Task, weights: Floats, offer: Offer = offer_everything) -> 
     return _assemble(task, weights, levels)
 
 
+def grow_tree(task: Task, weights: Floats) -> tuple[Tree, Ints]:
+    """One tree, and the leaf in which each of its rows ended."""
+    levels, leaf, done = [], np.zeros(len(weights), np.intp), 0
+    for level, grown, searched in grow_levels(task, weights[None], offer_everything):
+        levels.append((grown, searched))
+        leaf[level.rows], done = done + level.nodes, done + level.n_nodes
+    return _assemble(task, weights[None], levels)[0], leaf
+
+
 def _assemble(
     task: Task, weights: Floats, levels: list[tuple[Grown, Searched | None]]
 ) -> list[Tree]:
@@ -104,7 +113,7 @@ def _assemble(
 
     trees, order, start = [], owner.argsort(kind="stable"), 0
     for own_weights, end in zip(weights, np.bincount(owner).cumsum(), strict=True):
-        nodes, start = order[start:end], end
+        nodes, start = order[start:end] if len(weights) > 1 else slice(None), end
         own = splits.take(nodes)
         first_child = own.n_branches.cumsum() - own.n_branches + 1
         facts = (column[nodes] for column in (*columns, gain, offered))

@@ -11,6 +11,7 @@ import numpy as np
 from algorithms.base import Bools, Floats, Ints
 from algorithms.trees.features import Features
 from algorithms.trees.impurity import gain_ratio
+from algorithms.trees.routing import Level
 from algorithms.trees.rules import Bids, Reason, Rules
 
 SMALL = 1e-6  # J48 takes numbers this close to be equal.
@@ -64,7 +65,7 @@ class C45Rules(Rules):
         stop[n_rows == 0] = Reason.EMPTY
         return stop
 
-    def slack(self, impurity: Floats) -> Floats:
+    def slack(self, level: Level, impurity: Floats, parts: Floats) -> Floats:
         return np.full(len(impurity), SMALL)
 
     def least_weight(self, known: Floats) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.base import Floats, Ints
-from algorithms.trees.impurity import entropy, gini, quotient, shares, variance
+from algorithms.trees.impurity import entropy, gini, quotient, shares, variance, weighted_impurity
 from algorithms.trees.routing import Level
 
 IMPURITIES = {"gini": gini, "entropy": entropy}
@@ -56,6 +56,10 @@ class Criterion(ABC):
     def gain(self, saving: Floats, weight: Floats) -> Floats:
         """The fall in impurity, given the fall in cost and the weight of the node."""
         return saving / weight
+
+    def after(self, sizes: Floats, impurities: Floats) -> Floats:
+        """The branches' impurities as one number, to set against their parent's."""
+        return weighted_impurity(sizes, impurities)
 
     def orderings(self, sums: Floats) -> Floats:
         """Keys to sort categories by, so that a good subset is a run from one end."""

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms.base import Classifier, Estimator, Floats, Ints, NotFittedError, Step
 from algorithms.inputs import (
     as_classes,
+    as_column,
     as_table,
     require_number,
     require_one_of,
@@ -63,8 +64,22 @@ def class_weights(class_weight: ClassWeight, classes: Classes) -> Floats:
     return (counts.mean() / counts if class_weight else np.ones(len(counts)))[classes.y]
 
 
+def as_generator(random_state: int | None) -> np.random.Generator:
+    if random_state is not None:
+        require_whole("random_state", random_state, least=0)
+    return np.random.default_rng(random_state)
+
+
 class _TreeModel(Estimator):
+    def _learned(self, name: str) -> Any:
+        if not hasattr(self, name):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
+        return getattr(self, name)
+
     def _training_features(self, X: ArrayLike) -> Features:
+        """Read X, and forget any earlier fit, which a run that is cut short must not leave."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
         self._data = Features.of(X)
         self._note_columns(X, len(self._data.names))
         return self._data
@@ -82,6 +97,11 @@ class _TreeClassifier(_TreeModel, Classifier, ABC):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         chosen = most_likely(self.predict_proba(X))
         return self.classes_[chosen]
+
+    def _codes(self, y: ArrayLike, n: int) -> Ints:
+        """Each label's place in `classes_`, or -1."""
+        place = {label: code for code, label in enumerate(self.classes_.tolist())}
+        return np.array([place.get(label, -1) for label in as_column(y, n).tolist()])
 
     def _classes(self, y: ArrayLike | None, n: int, criterion: str = "gini") -> Classes:
         require_one_of("criterion", criterion, IMPURITIES)
@@ -114,25 +134,19 @@ class _SingleTree(_TreeModel, ABC):
         return self
 
     def get_n_leaves(self) -> int:
-        return len(self._fitted_tree().leaves())
+        return len(self._learned("tree_").leaves())
 
     def get_depth(self) -> int:
-        return len(self._fitted_tree().levels) - 1
+        return len(self._learned("tree_").levels) - 1
 
     @property
     def feature_importances_(self) -> Floats:
-        return self._fitted_tree().importances()
-
-    def _fitted_tree(self) -> Tree:
-        if not hasattr(self, "tree_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
-        return self.tree_
+        return self._learned("tree_").importances()
 
     def _answers(self, X: ArrayLike) -> Floats:
-        return self._fitted_tree().answers(self._new_values(X))
+        return self._learned("tree_").answers(self._new_values(X))
 
     def _grow(self, X: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None) -> Tree:
-        vars(self).pop("tree_", None)
         data = self._training_features(X)
         criterion, weights = self._target(y, data.n_rows)
         weights = weights * as_weights(sample_weight, data.n_rows)

@@ -1,7 +1,6 @@
 """The boxes into which a tree divides its space. Painting them beats predicting point by point."""
 
-from bisect import bisect_left, bisect_right
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -39,10 +38,22 @@ def paint(tree: Tree, xs: Floats, ys: Floats, values: np.ndarray | None = None) 
     if len(tree.task.data.names) != 2 or tree.task.data.any_category:
         raise ValueError("Only a tree on two numeric features can be painted on a grid.")
     values = tree.value if values is None else values
-    grid = np.empty((len(ys), len(xs), *values.shape[1:]), values.dtype)
-    place = bisect_left if tree.task.rules.strict else bisect_right
-    across, up = xs.tolist(), ys.tolist()
-    for node, (left, bottom), (right, top) in boxes(tree):
-        rows = slice(place(up, bottom), place(up, top))
-        grid[rows, place(across, left) : place(across, right)] = values[node]
+    if values.ndim > 1:
+        return values.take(paint(tree, xs, ys, np.arange(len(values))), axis=0)
+    splits, first_child = tree.splits, tree.first_child.tolist()
+    side: Literal["left", "right"] = "left" if tree.task.rules.strict else "right"
+    across, up = (axis.searchsorted(splits.threshold, side).tolist() for axis in (xs, ys))
+    axis_of = np.where(splits.n_branches, splits.feature, -1).tolist()
+    grid, colours = np.empty((len(ys), len(xs)), values.dtype), values.tolist()
+    windows = [(0, grid, 0, 0)]  # A node, its part of the grid, and where that part begins.
+    for node, window, x, y in windows:
+        child, axis = first_child[node], axis_of[node]
+        if axis < 0 or not window.size:
+            window.fill(colours[node])
+        elif axis == 0:
+            cut = across[node] - x if across[node] > x else 0
+            windows += (child, window[:, :cut], x, y), (child + 1, window[:, cut:], x + cut, y)
+        else:
+            cut = up[node] - y if up[node] > y else 0
+            windows += (child, window[:cut], x, y), (child + 1, window[cut:], x, y + cut)
     return grid

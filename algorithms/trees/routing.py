@@ -152,6 +152,9 @@ def send_down(level: Level, splits: Splits, branch: Ints, sizes: Floats | None =
 
 
 def _category_nodes(level: Level, splits: Splits) -> Iterator[tuple[int, Ints]]:
-    nodes = splits.groups.nonzero()[0].tolist()
-    members = level.members() if nodes else []
-    return ((node, members[node]) for node in nodes)
+    """Each node that asks about a category and has entries, with those entries."""
+    if np.count_nonzero(splits.groups):
+        entries = splits.groups.astype(bool)[level.nodes].nonzero()[0]
+        entries = entries[level.nodes[entries].argsort()]
+        nodes, starts = np.unique(level.nodes[entries], return_index=True)
+        yield from zip(nodes.tolist(), np.split(entries, starts)[1:], strict=True)

@@ -15,7 +15,7 @@ from algorithms.base import Bools, Floats, Ints
 from algorithms.trees.criteria import Criterion
 from algorithms.trees.features import Features
 from algorithms.trees.impurity import gain_ratio
-from algorithms.trees.routing import RIGHT
+from algorithms.trees.routing import RIGHT, Level
 
 
 class Reason(IntEnum):
@@ -41,6 +41,13 @@ class Bids(NamedTuple):
     n_cuts: Floats
 
 
+def midpoint(below: Floats, above: Floats) -> Floats:
+    """Half-way, as on paper: between 1.7 and 1.9 it is 1.8, not 1.7999999999999998."""
+    middle = (below + above) / 2
+    tidy = np.rint(middle * 1e8) / 1e8
+    return np.where(abs(tidy - middle) < 1e-9 * (above - below) * (abs(middle) < 1e7), tidy, middle)
+
+
 @dataclass(frozen=True)
 class Rules:
     max_depth: int | None = None
@@ -62,7 +69,7 @@ class Rules:
         stop[impurity <= 0] = int(Reason.PURE)
         return stop
 
-    def slack(self, impurity: Floats) -> Floats:
+    def slack(self, level: Level, impurity: Floats, parts: Floats) -> Floats:
         return 1e-10 * impurity
 
     def least_weight(self, known: Floats) -> Floats | float:
@@ -84,7 +91,7 @@ class Rules:
 
     def threshold(self, below: Floats, above: Floats, data: Features, features: Ints) -> Floats:
         """The midpoint. Between the known values and the missing ones, it is infinite."""
-        middle = (below + above) / 2
+        middle = midpoint(below, above)
         middle = np.where(middle < above, middle, below)
         if data.any_gaps:
             return np.select([np.isnan(above), np.isnan(below)], [np.inf, -np.inf], middle)

@@ -37,7 +37,7 @@ class Search(NamedTuple):
     def of(cls, task: Task, level: Level, sums: Floats, impurity: Floats, parts: Floats) -> Self:
         sizes = level.sizes()
         ends = sizes.cumsum()
-        weight, slack = task.criterion.weight(sums), task.rules.slack(impurity)
+        weight, slack = task.criterion.weight(sums), task.rules.slack(level, impurity, parts)
         return cls(task, level, parts, weight, slack, sizes, ends - sizes, ends - 1)
 
     def spread(self, per_node: np.ndarray) -> np.ndarray:

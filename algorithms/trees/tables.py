@@ -38,7 +38,8 @@ class Working:
     """One split, term by term. The arrays have an entry for each branch.
 
     Rows that C4.5 is going to share are left out of the branches, and `before` is the impurity
-    without them: gain = known × (before - after).
+    without them: gain = known × (before - after). XGBoost has similarity scores in place of
+    impurities, and adds them up: gain = after - before.
     """
 
     split: Split
@@ -140,8 +141,8 @@ def working(tree: Tree, node: int, split: Split) -> Working:
         impurities=impurities,
         known=1.0 if known.all() else criterion.weight(sums_before).item() / weight,
         before=before.item(),
-        after=float(impurity.weighted_impurity(sizes, impurities)),
-        gain=float(_tidy(criterion.gain(saving, weight), rules.slack(before) * 1e-4).item()),
+        after=float(criterion.after(sizes, impurities)),
+        gain=_tidy(criterion.gain(saving, weight), rules.slack(whole, before, parts)).item(),
         split_information=float(impurity.split_information([*sizes, level.weights[~known].sum()])),
     )
 
@@ -165,8 +166,8 @@ def thresholds(tree: Tree, node: int, feature: int, missing: int = RIGHT) -> Thr
         criterion.plain_sums(sums, tree.sums[node]).T,
         sizes.T,
         impurities.T,
-        impurity.weighted_impurity(sizes, impurities),
-        _tidy(cuts.gain[0, at], search.slack * 1e-4),
+        criterion.after(sizes, impurities),
+        _tidy(cuts.gain[0, at], search.slack),
         information_of_cuts(search, cuts)[0, at],
         cuts.allowed[0, at],
     )
@@ -177,8 +178,9 @@ def _search(tree: Tree, node: int) -> Search:
     return Search.of(tree.task, level, *tree.task.criterion.summarise(level))
 
 
-def _tidy(gain: Floats, rounding: Floats) -> Floats:
-    return np.where(np.abs(gain) <= rounding, 0.0, gain)
+def _tidy(gain: Floats, slack: Floats) -> Floats:
+    """A gain that is only rounding is shown as zero."""
+    return np.where(np.abs(gain) <= 1e-4 * slack, 0.0, gain)
 
 
 def _verdicts(search: Search, features: Ints, bids: Bids, refused: Bids) -> list[Verdict]:

@@ -268,3 +268,8 @@ def test_bad_settings_are_named(model, weights, cause):
 def test_a_quantity_is_not_taken_for_classes():
     with pytest.raises(ValueError, match="regressor"):
         ID3Classifier().fit(np.ones((3000, 1)), np.arange(3000))
+
+
+def test_a_row_on_a_decimal_midpoint_goes_left():
+    model = DecisionTreeClassifier().fit([[1.7], [1.9]], ["below", "above"])
+    assert (model.tree_.split(0).threshold, model.predict([[1.8]])[0]) == (1.8, "below")
