@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from algorithms.base import Bools, Floats, Ints, Regressor, Step
 from algorithms.inputs import as_table, as_targets, require_number, require_whole
 from algorithms.log_loss import indicators, probabilities
+from algorithms.stopping import Solver
 from algorithms.trees.features import Features
 from algorithms.trees.losses import LogLoss, Loss, SquaredError
 from algorithms.trees.many import each_answer, leaves_reached
@@ -78,7 +79,7 @@ def class_chances(scores: Floats) -> Floats:
 
 
 @dataclass(eq=False)
-class _Boosting(_TreeModel, ABC):
+class _Boosting(_TreeModel, Solver, ABC):
     """`trees_` has a tuple of trees for each round, and `start_` the scores before the first."""
 
     _: KW_ONLY
@@ -107,7 +108,7 @@ class _Boosting(_TreeModel, ABC):
                 held_out_losses.append(loss.mean(scores[judges], Y[judges]))
             if stop := self._why_stop(len(rounds), mean_loss, held_out_losses):
                 self.trees_, self.start_, self.n_estimators_ = tuple(rounds), start, len(rounds)
-                self._rate = self.learning_rate
+                self.stop_, self._rate = stop, self.learning_rate
             judged = held_out_losses[-1] if held_out_losses else None
             worked_out = before, predictions, residuals, hessians
             grown = trees, leaves, values

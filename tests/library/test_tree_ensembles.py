@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 from sklearn import ensemble, metrics
 
+from algorithms.stopping import ConvergenceWarning
 from algorithms.trees.boosting import has_stalled
 from algorithms.trees.cart import DecisionTreeRegressor
 from algorithms.trees.forest import RandomForestClassifier, RandomForestRegressor, mean_correlation
@@ -176,12 +177,14 @@ def test_a_wild_learning_rate_stays_finite(kind):
 
 def test_divergence_is_named():
     model = GradientBoostingRegressor(learning_rate=10, n_estimators=1000)
-    assert list(model.steps([[0], [1]], [0, 1]))[-1].stop == "diverged"
+    with pytest.warns(ConvergenceWarning, match="diverged"):
+        model.fit([[0], [1]], [0, 1])
+    assert model.n_estimators_ < 1000
 
 
 @pytest.mark.parametrize("n_classes", [0, 2, 3])
 def test_forests_score_as_scikit_learns(n_classes):
-    """From seed to seed, either library's mean of three scores moves by about 0.01."""
+    """Test score, out-of-bag score and importances, each the mean of three forests."""
     (X, y), test = sample(0, n_classes, n=400), sample(1, n_classes, n=1000)
     kind = RandomForestClassifier if n_classes else RandomForestRegressor
     found = []
