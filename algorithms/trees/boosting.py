@@ -128,6 +128,11 @@ class _Boosting(_TreeModel, Solver, ABC):
         Y = self._new_targets(y, len(as_table(X)))
         return np.array([self._loss().mean(scores, Y) for scores in self.staged_scores(X)])
 
+    def _warn_of_trouble(self) -> None:
+        """Using up the rounds is boosting's normal end."""
+        if self.stop_ == "diverged":
+            super()._warn_of_trouble()
+
     def _all_trees(self) -> list[Tree]:
         return [tree for trees in self._learned("trees_") for tree in trees]
 
