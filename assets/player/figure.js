@@ -1,7 +1,9 @@
-// A Plotly plot, with an image beneath it and an overlay above. Plotly redraws only when it must.
+// A plot in four layers: an image, Plotly's drawing, plain marks on a canvas, and an overlay.
+// Each is redrawn only when it has changed.
 
 import { element, sameItems, shape } from "./dom.js";
 import { glide } from "./glide.js";
+import { isPlain, paint } from "./marks.js";
 import { followPointer } from "./pointer.js";
 import { keyed, themed } from "./theme.js";
 
@@ -21,16 +23,18 @@ export function figureView(host) {
   const legend = element("div", { class: "legend" });
   const image = element("img", { alt: "", decoding: "sync", draggable: "false" });
   const plot = element("div");
+  const marks = element("canvas");
   const cursor = shape("line", { class: "cursor" });
   const lit = shape("g", { class: "lit" });
   const overlay = shape("svg", {}, cursor, lit);
-  const canvas = element("div", { class: "canvas", role: "img" }, image, plot, overlay);
+  const canvas = element("div", { class: "canvas", role: "img" }, image, plot, marks, overlay);
 
   /** @type {Figure} */
   let figure;
   /** @type {{x: Scale, y: Scale}} */
   let scales;
   let size = [0, 0];
+  let stopGliding = () => {};
   followPointer(canvas, overlay, host, () => ({ figure, ...scales }));
 
   function replot() {
@@ -55,11 +59,21 @@ export function figureView(host) {
       showlegend: false,
     };
     if (hidden) layout.xaxis.visible = layout.yaxis.visible = false;
-    Plotly.react(plot, themed(figure.traces), layout, CONFIG);
+    Plotly.react(plot, figure.traces.every(isPlain) ? [] : themed(figure.traces), layout, CONFIG);
+    marks.width = Math.round(width * devicePixelRatio);
+    marks.height = Math.round(height * devicePixelRatio);
+    marks.style.width = `${width}px`;
     const x = scale(figure.layout.xaxis, margin.l, width - margin.r);
     const y = scale(figure.layout.yaxis, height - margin.b, margin.t);
     scales = { x, y };
     image.style.cssText = `left:${x.from}px;top:${y.to}px;width:${x.to - x.from}px;height:${y.from - y.to}px`;
+  }
+
+  /** @param {Figure} [from] The figure to glide from. */
+  function repaint(from) {
+    stopGliding();
+    const traces = figure.traces.every(isPlain) ? themed(figure.traces) : [];
+    stopGliding = glide(from?.traces ?? [], traces, (now) => paint(marks, now, scales));
   }
 
   function placeCursor() {
@@ -71,6 +85,7 @@ export function figureView(host) {
   const observer = new ResizeObserver(() => {
     if (!figure || sameItems(size, [canvas.clientWidth, canvas.clientHeight])) return;
     replot();
+    repaint();
     placeCursor();
   });
   observer.observe(canvas);
@@ -87,28 +102,32 @@ export function figureView(host) {
         legend.replaceChildren(...next.legend.map(keyed));
       image.hidden = !next.image;
       if (next.image && next.image !== before?.image) image.src = next.image;
-      if (before?.layout !== next.layout || before.aspect !== next.aspect) replot();
-      else if (!sameItems(before.traces, next.traces)) host.ease ? glide(plot, replot) : replot();
+      const sameAxes = before?.layout === next.layout && before.aspect === next.aspect;
+      if (!sameAxes || !sameItems(before.traces, next.traces)) {
+        if (!sameAxes || ![...before.traces, ...next.traces].every(isPlain)) replot();
+        repaint(sameAxes && host.ease ? before : undefined);
+      }
       placeCursor();
     },
     light(keys) {
       const { x, y } = scales;
-      const marks = [];
+      const rings = [];
       for (const trace of keys.size ? figure.traces : []) {
         for (const [i, key] of (trace.customdata ?? []).entries()) {
           if (!keys.has(String(key))) continue;
-          marks.push(shape("circle", { cx: x.pixel(trace.x[i]), cy: y.pixel(trace.y[i]), r: 10 }));
+          rings.push(shape("circle", { cx: x.pixel(trace.x[i]), cy: y.pixel(trace.y[i]), r: 10 }));
         }
       }
       for (const key of keys) {
         if (!Object.hasOwn(figure.areas, key)) continue;
         const [x0, y0, x1, y1] = figure.areas[key];
         const d = `M${x.pixel(x0)} ${y.pixel(y0)}H${x.pixel(x1)}V${y.pixel(y1)}H${x.pixel(x0)}Z`;
-        marks.push(shape("path", { d }));
+        rings.push(shape("path", { d }));
       }
-      lit.replaceChildren(...marks);
+      lit.replaceChildren(...rings);
     },
     dispose() {
+      stopGliding();
       observer.disconnect();
       Plotly.purge(plot);
     },

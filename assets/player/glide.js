@@ -1,45 +1,41 @@
-// Easing. Plotly draws the new frame at once, and the browser slides marked shapes into place.
+// Easing: traces with the same `meta.glide` name slide from one frame's places to the next's.
 
-const TIMING = { duration: 350, easing: "ease-out" };
+/** @import {Trace} from "./types.js" */
 
-/**
- * @param {HTMLElement} plot
- * @param {() => void} redraw
- */
-export function glide(plot, redraw) {
-  const before = poses(plot);
-  redraw();
-  for (const [name, { node, pose }] of poses(plot)) {
-    const from = before.get(name)?.pose;
-    if (from && JSON.stringify(from) !== JSON.stringify(pose)) node.animate([from, pose], TIMING);
-  }
-}
+const DURATION = 350; // ms
 
 /**
- * Where each point and line of the gliding traces is.
- * @param {HTMLElement} plot
+ * Calls `paint` now, and then until the traces have arrived. Returns a function that stops it.
+ * @param {Trace[]} before
+ * @param {Trace[]} after
+ * @param {(traces: Trace[]) => void} paint
  */
-function poses(plot) {
-  /** @type {Map<string, {node: Element, pose: Keyframe}>} */
-  const found = new Map();
-  for (const group of plot.querySelectorAll(".scatterlayer .trace")) {
-    const name = /** @type {any} */ (group).__data__[0].trace.meta?.glide;
-    if (!name) continue;
-    for (const selector of [".point", ".js-line", ".js-fill"]) {
-      group.querySelectorAll(selector).forEach((node, i) => {
-        found.set(`${name} ${selector} ${i}`, { node, pose: pose(node) });
-      });
-    }
-  }
-  return found;
-}
-
-/**
- * @param {Element} node
- * @returns {Keyframe}
- */
-function pose(node) {
-  const moved = node.getAttribute("transform")?.match(/translate\((.*),(.*)\)/);
-  if (moved) return { transform: `translate(${moved[1]}px,${moved[2]}px)` };
-  return { d: `path("${node.getAttribute("d")}")` };
+export function glide(before, after, paint) {
+  const origins = after.map(({ meta, x }) =>
+    before.find(
+      (old) => meta?.glide && old.meta?.glide === meta.glide && old.x.length === x.length,
+    ),
+  );
+  const moves = after.some(
+    (trace, i) => origins[i] && String([origins[i].x, origins[i].y]) !== String([trace.x, trace.y]),
+  );
+  const start = performance.now();
+  let request = 0;
+  const tick = () => {
+    const left = moves ? Math.max(0, 1 - (performance.now() - start) / DURATION) ** 3 : 0;
+    /** @type {(from: number[], to: number[]) => number[]} */
+    const between = (from, to) =>
+      to.map((end, i) => (end === null || from[i] === null ? end : end + left * (from[i] - end)));
+    paint(
+      after.map((trace, i) => {
+        const from = origins[i];
+        return from
+          ? { ...trace, x: between(from.x, trace.x), y: between(from.y, trace.y) }
+          : trace;
+      }),
+    );
+    if (left) request = requestAnimationFrame(tick);
+  };
+  tick();
+  return () => cancelAnimationFrame(request);
 }

@@ -12,8 +12,8 @@ from algorithms.base import Floats, Ints
 from algorithms.inputs import LARGEST
 from algorithms.scaling import Scaler
 from chalkstep.data.catalogue import Task
+from chalkstep.data.columns import MANY_VALUES
 
-MOST_CLASSES = 30
 UNEVEN_SPREAD = (
     3  # Automatic scaling acts once one feature is this many times as spread as another.
 )
@@ -112,10 +112,10 @@ def numeric_columns(table: pd.DataFrame) -> list[str]:
 def class_names(labels: pd.Series) -> tuple[Ints, list[str]]:
     """Each label's place among the distinct ones, which are sorted and written as text."""
     codes, distinct = pd.factorize(labels, sort=True)
-    if len(distinct) > MOST_CLASSES:
+    if len(distinct) > MANY_VALUES:
         raise Unsuitable(
             f"The label {labels.name} has {len(distinct):,} different values, and a lesson can "
-            f"show {MOST_CLASSES} classes at most. Choose another label."
+            f"show {MANY_VALUES} classes at most. Choose another label."
         )
     return codes, [v if isinstance(v, str) else f"{v:.15g}" for v in distinct]
 

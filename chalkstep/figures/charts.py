@@ -78,6 +78,19 @@ def dots(
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker, **more}
 
 
+def labels(
+    x: ArrayLike,
+    y: ArrayLike,
+    texts: Sequence[str],
+    colour: Any = INK,
+    size: int = 13,
+    position: Any = "top right",
+) -> Trace:
+    """`position` is "top", "middle" or "bottom", then "left", "center" or "right"."""
+    words = {"text": [plain(text) for text in texts], "textfont": {"size": size, "color": colour}}
+    return {"type": "scatter", "mode": "text", "x": x, "y": y, "textposition": position, **words}
+
+
 def chart(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], **more: Any) -> Figure:
     """`more` holds the other fields of a Figure."""
     return Figure(traces, {"xaxis": x, "yaxis": y}, **more)

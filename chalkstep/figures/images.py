@@ -12,6 +12,11 @@ from chalkstep.figures.style import RAMP, colour
 
 SHADES = 6  # Each group has this many strengths of tint, and one more for its border.
 _TINTS = [*np.linspace(14, 64, SHADES).round().astype(int), 165]
+_STOPS = np.array([list(bytes.fromhex(stop[1:])) for stop in RAMP])
+_LEVELS = [
+    bytes(round(np.interp(along, range(len(RAMP)), channel)) for channel in _STOPS.T)
+    for along in np.linspace(0, len(RAMP) - 1, 33)
+]
 
 
 def regions_image(groups: Ints, strength: Floats | None = None) -> str:
@@ -36,13 +41,19 @@ def regions_image(groups: Ints, strength: Floats | None = None) -> str:
 
 
 def heat_image(values: Floats, low: float, high: float) -> str:
-    """Each cell coloured along RAMP by its value, in 32 levels."""
-    stops = np.array([list(bytes.fromhex(stop[1:])) for stop in RAMP])
-    along = np.linspace(0, len(RAMP) - 1, 32)
-    channels = [np.interp(along, np.arange(len(RAMP)), channel) for channel in stops.T]
-    palette = np.column_stack([*channels, np.full(32, 140)]).astype(np.uint8).tobytes()
-    levels = np.clip((values - low) / (high - low or 1) * 31 + 0.5, 0, 31)
-    return _data_url(levels.astype(np.uint8), palette)
+    """Each cell coloured along RAMP by its value."""
+    palette = b"".join(level + bytes([140]) for level in _LEVELS)
+    return _data_url(_level(values, low, high), palette)
+
+
+def ramp_colours(values: Floats, low: float, high: float) -> list[str]:
+    """The same colours, for points."""
+    return ["#" + _LEVELS[level].hex() for level in _level(values, low, high)]
+
+
+def _level(values: Floats, low: float, high: float) -> NDArray[np.uint8]:
+    top = len(_LEVELS) - 1
+    return np.clip((values - low) / (high - low or 1) * top + 0.5, 0, top).astype(np.uint8)
 
 
 def _data_url(cells: NDArray[np.uint8], palette: bytes) -> str:

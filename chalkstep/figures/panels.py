@@ -59,7 +59,8 @@ class Figure(Panel):
 
     A trace's `customdata` holds its points' link keys. Its `meta` may hold a `label` to show on
     pointing, and `glide`, a name: traces of that name in successive frames are eased together.
-    `image` and `cursor` change without Plotly redrawing, so sweeps that use them are very quick.
+    Keep to the traces of `charts` where you can: a figure made only of those is painted several
+    times faster, and only those glide.
     """
 
     traces: Sequence[Trace]

@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms.base import Floats, Ints
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
-from chalkstep.figures.charts import axis, chart, dots, line, padded
-from chalkstep.figures.images import heat_image, regions_image
+from chalkstep.figures.charts import axis, chart, dots, labels, line, padded
+from chalkstep.figures.images import heat_image, ramp_colours, regions_image
 from chalkstep.figures.panels import Figure, Trace
 from chalkstep.figures.style import Key
 from chalkstep.figures.text import num, plain
 
 ASPECT = 1.25
-MOST_POINTS = 800
+MOST_POINTS = 2000
 
 
 class Plane:
@@ -49,7 +49,7 @@ class Plane:
         self.shape = (1, 3 * cells) if self.flat else (cells, cells)
         drawable = np.flatnonzero(~np.isnan(self.xy).any(axis=1))
         self.shown = np.sort(np.random.default_rng(0).permutation(drawable)[:MOST_POINTS])
-        self.point_size = 13 if len(drawable) <= 30 else 8 if len(drawable) <= 400 else 6
+        self.point_size = 13 if len(drawable) <= 30 else 8 if len(drawable) <= 400 else 5
 
     @cached_property
     def ticks(self) -> tuple[Floats, Floats]:
@@ -109,12 +109,20 @@ class Plane:
 
     def figure(self, traces: Sequence[Trace], **more: Any) -> Figure:
         """`more` holds the other fields of a Figure."""
+        traces = [*traces, self._row_numbers]
         return chart(traces, *self._axes, **{"legend": self.legend, "aspect": self.aspect, **more})
 
     @cached_property
     def points(self) -> list[Trace]:
         """Every row by its label: training rows solid, test rows hollow."""
         return [*self.labelled(self.data.train), *self.labelled(self.data.test, hollow=True)]
+
+    @cached_property
+    def _row_numbers(self) -> Trace:
+        """Each point's number beside it, when there are few enough to work by hand."""
+        rows = self.shown if len(self.shown) <= 20 else self.shown[:0]
+        places = self.rounded(self.xy[rows])
+        return labels(*places, [f"\u2002 {row}" for row in self.data.rows[rows]], style.MUTED)
 
     def labelled(self, rows: Ints, **look: Any) -> list[Trace]:
         """These rows by their labels. `look` goes to `marks`."""
@@ -123,9 +131,7 @@ class Plane:
         if self.flat:
             return [self.marks(rows, style.colour(0), **look)]
         y, rows = self.data.y, self._visible(rows)
-        trace = self.marks(rows, y[rows], **look)
-        trace["marker"] |= {"colorscale": _RAMP_SCALE, "cmin": y.min(), "cmax": y.max()}
-        return [trace]
+        return [self.marks(rows, ramp_colours(y[rows], y.min(), y.max()), **look)]
 
     def grouped(self, rows: Ints, groups: Ints, names: Sequence[str], **look: Any) -> list[Trace]:
         """A trace for each name. `groups` holds a place in `names` for every row of the data."""
@@ -158,6 +164,7 @@ class Plane:
             colour,
             size[rows].round(1) if isinstance(size, np.ndarray) else size,
             symbol + "-open" * hollow,
+            edge=style.INK if isinstance(colour, list) else style.PAPER,  # Shows up on a heat map.
             edge_width=1.5 if hollow else 0.7,
             opacity=opacity,
             customdata=self.data.rows[rows],
@@ -193,8 +200,8 @@ class Plane:
         keys = [style.key(group, name) for group, name in enumerate(data.classes)]
         if data.task == "regress" and not self.flat:
             low, high = data.y.min(), data.y.max()
-            labels = [f"{data.label} {num(low, 1)}", num((low + high) / 2, 1), num(high, 1)]
-            keys = [Key(*pair, "circle") for pair in zip(labels, style.RAMP[::2], strict=True)]
+            names = [f"{data.label} {num(low, 1)}", num((low + high) / 2, 1), num(high, 1)]
+            keys = [Key(*pair, "circle") for pair in zip(names, style.RAMP[::2], strict=True)]
         return [*keys, Key("test row", style.MUTED, "circle-open")] if len(data.test) else keys
 
     @cached_property
@@ -205,8 +212,8 @@ class Plane:
             axis(names[i], self.low[i], self.high[i], showgrid=False, mirror=True) for i in (0, 1)
         )
         if self.flat and data.task != "regress":
-            labels = [plain(name) for name in data.classes]
-            y |= {"tickvals": list(range(len(labels))), "ticktext": labels, "tickangle": -90}
+            ticks = [plain(name) for name in data.classes]
+            y |= {"tickvals": list(range(len(ticks))), "ticktext": ticks, "tickangle": -90}
         return [x, y]
 
     def _keep_aspect(self) -> None:
@@ -218,6 +225,3 @@ class Plane:
 
     def _visible(self, rows: Ints) -> Ints:
         return rows if len(self.shown) == len(self.xy) else rows[np.isin(rows, self.shown)]
-
-
-_RAMP_SCALE = [[i / (len(style.RAMP) - 1), stop] for i, stop in enumerate(style.RAMP)]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from algorithms.base import Estimator
 from chalkstep.data.catalogue import Task
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.panels import Panel
@@ -84,6 +85,18 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Contender:
+    """One of a lesson's classifiers or clusterers, for pages that validate or compare models."""
+
+    key: str
+    title: str
+    settings: Sequence[Setting]  # The few that matter most. The first is the one to tune.
+    build: Callable[[Values], Estimator]  # Unfitted, and seeded if it draws anything.
+    text: bool = False  # Takes text columns and missing cells as they are.
+    most_rows: int = 20_000
+
+
+@dataclass(frozen=True)
 class Lesson:
     path: str
     title: str
@@ -93,4 +106,5 @@ class Lesson:
     theory: str  # Markdown, folded away under the player.
     timelines: Sequence[Timeline]
     examples: Sequence[Example]
+    contenders: Sequence[Contender] = ()
     cover: str = ""  # A link to the frame whose first picture stands in the gallery.

@@ -33,6 +33,7 @@ LESSON = Lesson(
     summary="Assign points and move centres until nothing changes.",
     theory=THEORY,
     timelines=[rounds.TIMELINE, choose_k.TIMELINE, index.TIMELINE],
+    contenders=[rounds.CONTENDER],
     examples=[
         Example(
             "Six points by hand",

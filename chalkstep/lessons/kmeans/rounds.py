@@ -22,7 +22,7 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, dots, line
 from chalkstep.figures.panels import Across, Button, Buttons, Down, Figure, Handles, Panel
 from chalkstep.figures.plane import Plane
-from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.lesson import Contender, Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Choice, Number, Points, Setting, Values
 from chalkstep.lessons.kmeans import working
@@ -37,6 +37,7 @@ from chalkstep.lessons.kmeans.picture import (
     trails,
 )
 
+K = Number("k", "Clusters k", 3, 1, MOST_K)
 DRAWN = ("init", "plus", "random")
 
 
@@ -44,7 +45,7 @@ def settings(data: Dataset) -> list[Setting]:
     starts = {"plus": "k-means++", "random": "Random points", "placed": "Placed by you"}
     return [
         Choice("init", "Start", "plus", starts),
-        Number("k", "Clusters k", 3, 1, MOST_K, when=DRAWN),
+        replace(K, when=DRAWN),
         replace(START, when=DRAWN),
         Points("centres", "Centres", (), len(data.numeric), MOST_K, when=("init", "placed"), per_data=True,
                help="Click the plot, or type them like this: 1, 4; 5, 1"),
@@ -166,4 +167,10 @@ def _placing(centres: list[str]) -> dict[str, str]:
 
 TIMELINE = Timeline(
     "steps", "Step by step", Needs(("cluster",), "blobs", use=("plotted", "all")), settings, play
+)
+CONTENDER = Contender(
+    "kmeans",
+    "k-means",
+    [K, START],
+    lambda values: KMeans(values["k"], random_state=values["start"]),
 )

@@ -1,7 +1,7 @@
 """k-nearest neighbours."""
 
 from chalkstep.lessons.kit.lesson import Example, Lesson
-from chalkstep.lessons.knn import categories, one_point, sweep
+from chalkstep.lessons.knn import categories, model, one_point, sweep
 
 THEORY = r"""
 To answer a **query**, measure its distance to every training row, sort, and take the $k$ nearest.
@@ -32,6 +32,7 @@ LESSON = Lesson(
     summary="Ask the most similar rows, and let them vote.",
     theory=THEORY,
     timelines=[sweep.TIMELINE, one_point.TIMELINE, categories.TIMELINE],
+    contenders=[model.CONTENDER],
     cover="step=6",
     examples=[
         Example(

@@ -2,6 +2,7 @@
 
 from algorithms import KNeighborsClassifier, KNeighborsRegressor
 from chalkstep.data.dataset import Dataset
+from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Choice, Number, Values
 
 Model = KNeighborsClassifier | KNeighborsRegressor
@@ -34,3 +35,12 @@ def model_for(data: Dataset, values: Values, k: int, metric: str, p: float = 2) 
 def tie_note(data: Dataset) -> str:
     vote = "" if data.task == "regress" else " A tied vote goes to the class listed first."
     return f"Of rows equally near, the earlier counts first.{vote}"
+
+
+CONTENDER = Contender(
+    "knn",
+    "k-nearest neighbours",
+    [Number("k", "Neighbours k", 5, 1, 50), WEIGHTS],
+    lambda values: KNeighborsClassifier(values["k"], weights=values["weights"]),
+    most_rows=2000,
+)

@@ -114,7 +114,7 @@ class Vote:
         for c, votes in self._votes().items():
             terms = [num(weight) for weight in weights[y == c]]
             working = f"{_sum(terms, 6)} = " * (len(terms) > 1)
-            lines.append(f"{tex.name(self.data.classes[c])}: {working}{num(votes)}")
+            lines.append(rf"{tex.name(self.data.classes[c] + ':')} \; {working}{num(votes)}")
         return formula(*lines, title="The votes")
 
     def _votes(self) -> dict[int, float]:
@@ -131,7 +131,7 @@ class Vote:
         share = f"{num(votes[winner])} of {num(total)} {unit}"
         if len(tied) > 1:
             return f"{listing(tied)} tie, each with {share}. The class listed first wins: {names[winner]}."
-        caption = f"{names[winner]} wins, with {share}."
+        caption = f"Class {names[winner]} wins, with {share}."
         if self.weighted and self.distances[self.order[0]] == 0:
             return caption + " Rows at distance 0 take all the weight."
         return caption + " That is no majority, but the most votes is enough." * bool(
