@@ -12,6 +12,7 @@ import { unpack } from "./unpack.js";
 /** @typedef {{setStateValue: (name: string, value: any) => void, setTriggerValue: (name: string, value: any) => void}} Python */
 
 const SETTINGS = "[data-testid=stSidebar]";
+const CONNECTION = "data-test-connection-state";
 const PATIENCE = 600; // ms to wait for an answer before sending a newer request anyway.
 
 export class Session {
@@ -54,6 +55,14 @@ export class Session {
     for (const type of ["pointerover", "focusin"]) {
       document.addEventListener(type, tell, { signal: this.#listeners.signal });
     }
+    // Speak first after a break, so that a server which has forgotten us is put right at once.
+    const app = /** @type {Element} */ (parent.closest(`[${CONNECTION}]`));
+    const observer = new MutationObserver(() => {
+      if (app.getAttribute(CONNECTION) === "CONNECTED")
+        this.python.setStateValue("step", this.#place);
+    });
+    observer.observe(app, { attributeFilter: [CONNECTION] });
+    this.#listeners.signal.onabort = () => observer.disconnect();
   }
 
   /** @param {Order} order */

@@ -75,7 +75,7 @@ def prepare(table: pd.DataFrame, recipe: Recipe) -> Dataset:
         notes.append(f"A {kind} sample of {len(sample):,} of the {len(kept):,} rows is used.")
         kept, y, strata = kept[sample], y[sample], strata[sample]
 
-    order, held = _fair_order(strata, rng, 1), int(recipe.test_share * len(kept))
+    order, held = _fair_order(strata, rng, 1), int(round(recipe.test_share * len(kept), 6))
     train, test = np.sort(order[held:]), np.sort(order[:held])
     features = table[list(recipe.features)].iloc[kept].reset_index(drop=True)
     numeric = numeric_columns(features)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from latex2mathml.converter import convert
 
 _NAME = re.compile(r"NAME([0-9a-f]*)END")
-_NUMBER = re.compile(r"(?<![\w^.])(?:−[\d.]*\d|\d+\.\d+)")
+_NUMBER = re.compile(r"(?<![\w^.])(?<!\de[+−])(?:−[\d.]*\d|\d+\.\d+)")
 _STAND_IN = "7654321.1234567"
 
 

@@ -64,7 +64,10 @@ class Tab:
 
     def choose(self, label, option):
         with self.new_run():
-            self.page.get_by_role("combobox", name=label).click()
+            box = self.page.get_by_role("combobox", name=label)
+            box.scroll_into_view_if_needed()
+            self.page.wait_for_timeout(300)  # A list that opens during a scroll closes again.
+            box.click()
             self.page.get_by_role("option", name=option, exact=True).click()
 
     def upload(self, name, content):

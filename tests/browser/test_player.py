@@ -140,7 +140,7 @@ def test_kmeans_steps_to_its_end_on_an_upload_that_a_bad_one_leaves_alone(tab, n
 def test_data_follows_from_page_to_page_and_back(tab):
     tab.open("knn?data=iris&step=8")
     tab.page.get_by_text("Clustering", exact=True).first.click()
-    tab.page.get_by_role("link", name="k-means").click()
+    tab.page.get_by_role("menuitem", name="k-means").click()
     expect(tab.caption).to_contain_text("150 points")
     assert tab.query["data"] == "iris"
     tab.page.go_back()
