@@ -13,7 +13,10 @@ from algorithms.stopping import ConvergenceWarning
 from algorithms.svm import SVC
 from algorithms.trees.c45 import C45Classifier
 from algorithms.trees.cart import DecisionTreeClassifier, DecisionTreeRegressor
+from algorithms.trees.forest import RandomForestClassifier, RandomForestRegressor
+from algorithms.trees.gradient_boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from algorithms.trees.id3 import ID3Classifier
+from algorithms.trees.xgboost import XGBClassifier, XGBRegressor
 
 __all__ = [
     "DBSCAN",
@@ -24,6 +27,8 @@ __all__ = [
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "GaussianMixture",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
     "ID3Classifier",
     "KFold",
     "KMeans",
@@ -33,6 +38,10 @@ __all__ = [
     "LogisticRegression",
     "OneVsOneClassifier",
     "OneVsRestClassifier",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
     "StratifiedKFold",
+    "XGBClassifier",
+    "XGBRegressor",
     "cross_val_score",
 ]

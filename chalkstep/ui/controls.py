@@ -1,6 +1,6 @@
 """The sidebar: a widget for each declared setting."""
 
-import zlib
+import secrets
 from collections.abc import Callable
 from typing import Any
 
@@ -39,14 +39,21 @@ def sidebar(visit: Visit, setup: Setup) -> None:
 def bound(
     visit: Visit, setting: Setting, value: Any, write: Callable[[Any], str], tag: str = ""
 ) -> dict[str, Any]:
-    """The arguments that make a widget show this value, and report a change as link text."""
-    key = f"{setting.name}{tag}-{zlib.crc32(repr(setting).encode())}"
-    if st.session_state.get(key, ...) != value:
-        st.session_state[key] = value
+    """The arguments that make a widget, which is given `value`, report a change as link text.
+
+    If something else changed the value, the widget gets a new key. Keeping the old one would let a
+    message already on its way from the browser put the old value back.
+    """
+    slot = setting.name + tag
+    if visit.widgets.get(slot, ())[:2] != (setting, value):
+        visit.widgets[slot] = (setting, value, f"{slot}-{secrets.token_hex(4)}")
+    key = visit.widgets[slot][2]
 
     def report() -> None:
-        if st.session_state[key] is not None:
-            visit.change({setting.name: write(st.session_state[key])})
+        chosen = st.session_state[key]
+        visit.widgets[slot] = (setting, chosen, key)
+        if chosen is not None:
+            visit.change({setting.name: write(chosen)})
 
     return {"key": key, "on_change": report, "help": setting.help or None}
 
@@ -54,29 +61,25 @@ def bound(
 def _widget(visit: Visit, setting: Setting, value: Any) -> None:
     label = setting.label
     if not isinstance(setting, Number | Ladder | Choice | Switch):
-        st.text_input(label, **bound(visit, setting, setting.write(value), str))
+        text = setting.write(value)
+        st.text_input(label, text, **bound(visit, setting, text, str))
         return
     binding = bound(visit, setting, value, setting.write)
     match setting:
-        case Number(typed=True):
-            st.number_input(
-                label,
-                setting.low,
-                setting.high,
-                step=setting.step,
-                format=None if isinstance(setting.step, int) else "%g",
-                **binding,
-            )
         case Number():
-            st.slider(label, setting.low, setting.high, step=setting.step, format="%g", **binding)
+            kind = int if isinstance(setting.step, int) else float
+            numbers = [kind(n) for n in (setting.low, setting.high, value, setting.step)]
+            widget: Any = st.number_input if setting.typed else st.slider
+            widget(label, *numbers, format="%d" if kind is int else "%g", **binding)
         case Ladder():
-            st.select_slider(label, setting.rungs, format_func=setting.write, **binding)
+            st.select_slider(label, setting.rungs, value, setting.write, **binding)
         case Choice():
+            options = list(setting.options)
             st.selectbox(
-                label, list(setting.options), format_func=setting.options.__getitem__, **binding
+                label, options, options.index(value), setting.options.__getitem__, **binding
             )
         case Switch():
-            st.toggle(label, **binding)
+            st.toggle(label, value, **binding)
 
 
 def _data_chooser(visit: Visit, setting: Choice, chosen: str) -> None:
@@ -86,6 +89,7 @@ def _data_chooser(visit: Visit, setting: Choice, chosen: str) -> None:
         st.pills(
             "Made-up data",
             shapes,
+            default=chosen if chosen in shapes else None,
             format_func=lambda key: f"![{SOURCES[key].title}]({FOLDER}/{key}.svg)",
             label_visibility="collapsed",
             **bound(visit, setting, chosen if chosen in shapes else None, str, "shape"),
@@ -93,7 +97,7 @@ def _data_chooser(visit: Visit, setting: Choice, chosen: str) -> None:
     st.selectbox(
         "Real and textbook tables",
         tables,
-        index=None,
+        index=tables.index(chosen) if chosen in tables else None,
         format_func=setting.options.__getitem__,
         placeholder="Real and textbook tables",
         label_visibility="collapsed",

@@ -47,6 +47,7 @@ def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:
             "View",
             list(titles),
             format_func=titles.__getitem__,
+            default=setup.timeline.key,
             required=True,
             label_visibility="collapsed",
             **bound(visit, setup.link.settings["timeline"], setup.timeline.key, str),

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
@@ -29,6 +30,9 @@ class Visit:
     )
     jump_to: str = ""
     step: str = ""  # Where the player was last known to be.
+    widgets: dict[str, tuple[Any, ...]] = field(
+        default_factory=dict
+    )  # Each one's setting, value and key.
 
     def arrive(self, page: str) -> bool:
         """Take in the address on coming to a page. False if the visitor was already here."""

@@ -74,6 +74,11 @@ def answers_or_refusal(kind, X, y):
 
 
 @each()
+def test_is_a_public_name(kind):
+    assert getattr(algorithms, kind.__name__) is kind and kind.__name__ in algorithms.__all__
+
+
+@each()
 def test_last_step_is_the_fitted_model(kind):
     X, y = two_groups()
     last, fitted = list(make(kind).steps(X, y))[-1], make(kind).fit(X, y)
