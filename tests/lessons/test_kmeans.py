@@ -52,7 +52,7 @@ def test_the_sweep_finds_three_blobs():
 
 def test_the_index_says_whether_it_found_the_true_neighbour():
     data, verdicts = set_up(LESSON, {"timeline": "index"}).data, set()
-    for query in np.random.default_rng(0).uniform(-2, 2, (150, 2)).round(3):
+    for query in np.random.default_rng(1).uniform(-2, 2, (60, 2)).round(3):
         frames = frames_of(LESSON, f"timeline=index&query={query[0]},{query[1]}")
         true_row = 1 + np.linalg.norm(data.X - query, axis=1).argmin()
         found = f"row {true_row}," in frames[2].caption

@@ -53,7 +53,7 @@ LESSON = Lesson(
         Example(
             "Uneven clusters",
             "Splitting the big cluster lowers the sum more than parting the two small ones would.",
-            "data=uneven&step=last",
+            "data=uneven&start=1&step=last",
         ),
         Example(
             "Rings",
