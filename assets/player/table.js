@@ -15,6 +15,8 @@ export function tableView(host) {
   let lines = [];
   /** @type {Map<HTMLElement, View>} */
   const opened = new Map();
+  // The row last opened stays open in the next table, if that has the same columns.
+  let kept = { place: -1, heading: "" };
   const dispose = () => {
     for (const view of opened.values()) view.dispose?.();
     opened.clear();
@@ -27,8 +29,11 @@ export function tableView(host) {
   function activate(row, line) {
     if (row.send) return host.send(row.send);
     if (!row.detail) return;
-    line.classList.toggle("open");
-    if (opened.has(line)) {
+    const opening = line.classList.toggle("open");
+    line.ariaExpanded = String(opening);
+    const place = opening ? lines.findIndex((other) => other.line === line) : -1;
+    kept = { place, heading: heading() };
+    if (!opening) {
       opened.get(line)?.dispose?.();
       opened.delete(line);
       return line.nextElementSibling?.remove();
@@ -39,6 +44,10 @@ export function tableView(host) {
     opened.set(line, view);
     view.draw(row.detail);
     scrollTo(line);
+  }
+
+  function heading() {
+    return box.querySelector("thead")?.textContent ?? "";
   }
 
   /** @param {HTMLElement} line */
@@ -73,6 +82,8 @@ export function tableView(host) {
       box.replaceChildren(
         element("table", {}, head, element("tbody", {}, ...lines.map(({ line }) => line))),
       );
+      const again = heading() === kept.heading ? lines[kept.place] : undefined;
+      if (again?.row.detail) return activate(again.row, again.line);
       // Once laid out, bring the first marked row into view if it is not.
       const best = lines.find(({ row }) => row.mark === "best")?.line;
       requestAnimationFrame(() => {
@@ -81,6 +92,7 @@ export function tableView(host) {
       });
     },
     light(keys) {
+      for (const view of opened.values()) view.light?.(keys);
       for (const { row, line } of lines) {
         line.classList.toggle(
           "lit",

@@ -1,5 +1,6 @@
 // Which view draws which kind of panel, and the views too small for a file of their own.
 
+import { diagramView } from "./diagram.js";
 import { button, element } from "./dom.js";
 import { figureView } from "./figure.js";
 import { tableView } from "./table.js";
@@ -12,6 +13,7 @@ const VIEWS = {
   Down: groupView,
   Figure: figureView,
   Table: tableView,
+  Diagram: diagramView,
   Formula: formulaView,
   Buttons: buttonsView,
 };

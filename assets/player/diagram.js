@@ -1,0 +1,183 @@
+// Boxes that hang from one another: chalkstep/figures/diagram.py draws them, and this folds them.
+
+import { camera } from "./camera.js";
+import { button, element, sameItems, shape } from "./dom.js";
+import { keyed } from "./theme.js";
+
+/** @import {Host, Key, Panel, Send, View} from "./types.js" */
+/**
+ * @typedef {{key: string, parent: string, x: number, y: number, svg: string, links: number[],
+ *   send: Send | null}} Part
+ * @typedef {Panel & {parts: Part[], cell: number[], extent: number[], focus: string,
+ *   marked: string[], legend: Key[]}} Diagram
+ */
+
+const FEW_LINKS = 30; // Pointing at a box lights what it holds, unless that would light too much.
+const KNOB = 8; // How far above the bottom of its cell a box's folding knob is.
+
+/**
+ * @param {Host} host
+ * @returns {View}
+ */
+export function diagramView(host) {
+  const scene = shape("g");
+  const canvas = element("div", { class: "canvas" }, shape("svg", {}, scene));
+  const legend = element("div", { class: "legend" });
+  const lens = camera(canvas, scene, Boolean(host.bare), () => diagram && arrange());
+  const foldAll = button("Fold", () => {
+    const open = diagram.focus ? lineage(diagram.focus) : [diagram.parts[0].key];
+    const others = diagram.parts.map(({ parent }) => parent).filter((key) => !open.includes(key));
+    folded = new Set(folded.size ? [] : others.filter(Boolean));
+    lens.reset();
+    arrange();
+  });
+  const tools = element("div", { class: "tools" }, ...lens.buttons, foldAll);
+  const bar = element("div", { class: "bar" }, legend, tools);
+  bar.hidden = Boolean(host.bare);
+
+  /** @type {Diagram} */
+  let diagram;
+  /** @type {Set<string>} */
+  let folded = new Set();
+  /** @type {Map<Part, SVGGElement>} */
+  let groups = new Map();
+  /** @type {Map<string, number>} */
+  let places = new Map();
+
+  /**
+   * A part's key and those above it.
+   * @param {string} key
+   */
+  function lineage(key) {
+    const keys = [key];
+    for (let i = diagram.parts.length - 1; i >= 0; i--) {
+      if (diagram.parts[i].key === keys.at(-1)) keys.push(diagram.parts[i].parent);
+    }
+    return keys;
+  }
+
+  /** @param {Part} part */
+  function groupFor({ key, svg, send, links }) {
+    const body = shape("g", send ? { class: "sends", tabindex: 0, role: "button" } : {});
+    body.innerHTML = svg; // Made by Python, which escapes users' text.
+    body.onpointerenter = () =>
+      host.light([key, ...(links.length <= FEW_LINKS ? links.map(String) : [])]);
+    body.onpointerleave = () => host.light([]);
+    if (send) pressable(body, () => host.send(send));
+    const knob = shape(
+      "g",
+      {
+        class: "knob",
+        role: "button",
+        "aria-label": "Fold or unfold",
+        transform: `translate(0 ${diagram.cell[1] - KNOB})`,
+      },
+      shape("circle", { r: 6.5 }),
+      shape("path", { d: "M-3.5 0h7" }),
+      shape("path", { d: "M0-3.5v7", class: "upright" }),
+    );
+    pressable(knob, () => {
+      if (!folded.delete(key)) folded.add(key);
+      arrange(key);
+    });
+    return shape("g", { "data-key": key }, body, knob);
+  }
+
+  /** @param {string} [anchor] The part that should stay where it is on the screen. */
+  function arrange(anchor) {
+    const { parts, cell, extent, focus, marked } = diagram;
+    const showing = new Set([""]);
+    const visible = parts.filter(
+      ({ key, parent }) => showing.has(parent) && !folded.has(parent) && showing.add(key),
+    );
+    const tight = folded.size > 0 || !lens.holds(extent);
+    const before = places.get(anchor ?? "") ?? 0;
+    places = tight ? closedUp(visible, cell[0]) : new Map(visible.map(({ key, x }) => [key, x]));
+
+    const parents = new Set(parts.map(({ parent }) => parent));
+    const drawn = new Map(visible.map((part) => [part, groups.get(part) ?? groupFor(part)]));
+    for (const [part, group] of groups) if (!drawn.has(part)) group.remove();
+    groups = drawn;
+    for (const [{ key, parent, y }, group] of groups) {
+      const x = places.get(key) ?? 0;
+      update(group, "transform", `translate(${x} ${y})`);
+      const joint = group.querySelector(".joint");
+      const reach = `H${(places.get(parent) ?? 0) - x}V`;
+      if (joint) update(joint, "d", String(joint.getAttribute("d")).replace(/H.*V/, reach));
+      const states = {
+        focus: key === focus,
+        marked: marked.includes(key),
+        parent: parents.has(key) && !host.bare,
+        folded: folded.has(key),
+      };
+      const names = Object.entries(states).flatMap(([name, on]) => (on ? [name] : []));
+      update(group, "class", names.join(" "));
+      if (!group.parentNode) scene.prepend(group); // Parents come first, so their knobs are on top.
+    }
+    foldAll.textContent = folded.size ? "Unfold" : "Fold";
+
+    const bottom = Math.max(...visible.map(({ y }) => y)) + cell[1];
+    const size = tight ? [Math.max(...places.values()) + cell[0] / 2, bottom] : extent;
+    if (anchor) return lens.hold(size, (places.get(anchor) ?? 0) - before);
+    const { key, y } = visible.find((part) => part.key === focus) ?? visible[0];
+    lens.show(size, [places.get(key) ?? 0, y + cell[1] / 2], cell);
+  }
+
+  return {
+    element: element("div", {}, bar, canvas),
+    draw(/** @type {Diagram} */ next) {
+      if (!sameItems(diagram?.legend, next.legend))
+        legend.replaceChildren(...next.legend.map(keyed));
+      if (!sameItems(diagram?.extent, next.extent)) {
+        folded.clear();
+        lens.reset();
+      }
+      diagram = next;
+      for (const key of lineage(next.focus)) folded.delete(key);
+      arrange();
+    },
+    light(keys) {
+      for (const [{ key, links }, group] of groups) {
+        const isEnd = !group.matches(".parent:not(.folded)");
+        const holds = isEnd && keys.size > 0 && links.some((link) => keys.has(String(link)));
+        group.classList.toggle("pointed", keys.has(key) || holds);
+      }
+    },
+    dispose: lens.dispose,
+  };
+}
+
+/**
+ * Each part's x once every empty strip between them is taken out.
+ * @param {Part[]} parts
+ * @param {number} width
+ */
+function closedUp(parts, width) {
+  let [was, now] = [-Infinity, -width / 2];
+  const places = new Map();
+  for (const { key, x } of [...parts].sort((a, b) => a.x - b.x)) {
+    now += Math.min(x - was, width);
+    was = x;
+    places.set(key, now);
+  }
+  return places;
+}
+
+/**
+ * @param {SVGElement} node
+ * @param {() => void} action
+ */
+function pressable(node, action) {
+  node.onclick = action;
+  node.onkeydown = (event) => event.key === "Enter" && action();
+}
+
+/**
+ * Setting an attribute, even to what it is, makes the browser lay the picture out again.
+ * @param {Element} node
+ * @param {string} name
+ * @param {string} value
+ */
+function update(node, name, value) {
+  if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+}

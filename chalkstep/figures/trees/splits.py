@@ -1,0 +1,223 @@
+"""The split table: each feature's best test at a node, and the arithmetic behind it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from algorithms.base import Floats
+from algorithms.trees import tables
+from algorithms.trees.c45_rules import C45Rules
+from algorithms.trees.routing import Split
+from algorithms.trees.tables import Candidate, Working
+from algorithms.trees.tree import Tree
+from algorithms.trees.xgboost_rules import SecondOrder, soft_threshold
+from chalkstep.data.dataset import Dataset
+from chalkstep.data.reading import to_csv
+from chalkstep.figures.panels import Button, Buttons, Down, Panel, Row, Send, Table
+from chalkstep.figures.text import count, elide, num
+from chalkstep.figures.trees import words
+from chalkstep.figures.trees.words import amount, contents, node_key
+
+MOST_THRESHOLDS = 30
+MOST_TERMS = 12
+VERDICTS = {
+    "best": "best",
+    "tied": "tie",
+    "beaten": "",
+    "below_average": "gain below average",
+    "no_gain": "too little gain",
+    "small_branch": "branch too small",
+    "constant": "one value here",
+    "not_offered": "not offered",
+}
+_MARKS = {"best": "best", "tied": "tie", "beaten": ""}
+
+
+def impurity_terms(tree: Tree, sums: Floats, impurity: float) -> str:
+    """A node's impurity with its numbers put in."""
+    criterion, name = tree.task.criterion, words.measure(tree)
+    if isinstance(criterion, SecondOrder):
+        top = num(float(soft_threshold(sums[1], criterion.reg_alpha)))
+        return f"({top})² / ({num(sums[0])} + {num(criterion.reg_lambda)})"
+    if name == "variance":
+        mean = num(sums[1] / sums[0])
+        return f"Σ(y − {mean})² / {num(sums[0])} = {num(impurity * sums[0])} / {num(sums[0])}"
+    if not sums.any():
+        return "no rows"
+    if name == "entropy":
+        return _entropy_terms(sums.tolist())
+    return " − ".join(["1", *elide([f"{p}²" for p in _fractions(sums.tolist())], MOST_TERMS)])
+
+
+def _fractions(weights: Sequence[float]) -> list[str]:
+    total = num(sum(weights), 2)
+    return [f"({num(weight, 2)}/{total})" for weight in weights if weight > 1e-9]
+
+
+def _entropy_terms(weights: Sequence[float]) -> str:
+    return "−" + " − ".join(elide([f"{p} log₂{p}" for p in _fractions(weights)], MOST_TERMS))
+
+
+@dataclass(frozen=True, eq=False)
+class SplitSheet:
+    """The candidates at one node. Each row of `panel` opens into its arithmetic.
+
+    Long lists of thresholds are thinned, except for the feature `listed`. `list_all` gives the
+    send that asks for that. With `choose`, a split can be picked, which sends what it returns.
+    """
+
+    data: Dataset
+    tree: Tree
+    node: int
+    listed: int | None = None
+    list_all: Callable[[int], Send] | None = None
+    choose: Callable[[Split], Send] | None = None
+
+    @cached_property
+    def table(self) -> tables.SplitTable:
+        return tables.split_table(self.tree, self.node)
+
+    def panel(self, title: str = "", size: float = 1) -> Table:
+        rows = []
+        for candidate in self.table.candidates:
+            work, verdict = candidate.working, candidate.verdict
+            cells = [self.tree.task.data.names[candidate.feature], "", *["–"] * len(self._headings)]
+            if work:
+                test = words.question(self.tree, work.split)
+                cells = [test, self._branches(work), *map(amount, self._figures(candidate, work))]
+            rows.append(
+                Row(
+                    [*cells, "" if self.choose and verdict in _MARKS else VERDICTS[verdict]],
+                    mark="" if self.choose and verdict in _MARKS else _MARKS.get(verdict, "faint"),
+                    links=[node_key(self.node)] if verdict == "best" and not self.choose else [],
+                    detail=self._detail(candidate, work) if work else None,
+                )
+            )
+        order = words.class_order(self.data, self.tree) if words.class_codes(self.tree) else ""
+        branches = f"Branches: {words.shortened(order, 24)} {words.measure(self.tree)}"
+        return Table(["Best test", branches, *self._headings, ""], rows, title=title, size=size)
+
+    def csv(self) -> str:
+        lines = []
+        for candidate in self.table.candidates:
+            cells: list[object] = [None, None, *[np.nan] * len(self._headings)]
+            if work := candidate.working:
+                test = " | ".join(words.conditions(self.tree, work.split))
+                cells = [test, self._branches(work, None), *self._figures(candidate, work)]
+            name = self.tree.task.data.names[candidate.feature]
+            lines.append([name, *cells, candidate.verdict.replace("_", " ")])
+        names = ["Feature", "Test", "Branches", *self._headings, "Verdict"]
+        return to_csv(pd.DataFrame(lines, columns=names))
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        name = words.measure(self.tree)
+        names = ["Sum" if name == "similarity" else "Weighted", "Gain"]
+        if isinstance(self.tree.task.rules, C45Rules) and not self.tree.task.data.is_category.all():
+            names.append("Penalty")
+        return [*names, "Split info", "Gain ratio"] if name == "entropy" else names
+
+    def _figures(self, candidate: Candidate, work: Working) -> list[float]:
+        others = {
+            "Gain": work.gain,
+            "Penalty": candidate.penalty,
+            "Split info": work.split_information,
+            "Gain ratio": candidate.gain_ratio,
+        }
+        return [work.after, *(others[name] for name in self._headings[1:])]
+
+    def _branch(self, sums: Floats, impurity: float) -> str:
+        return f"{contents(self.tree, sums)} {amount(impurity)}".replace(" ", "\u00a0")
+
+    def _branches(self, work: Working, most: int | None = 4) -> str:
+        each = list(map(self._branch, work.sums, work.impurities.tolist()))
+        if most is None:
+            return " | ".join(each).replace("\u00a0", " ")
+        return " · ".join(elide(each, most))
+
+    def _detail(self, candidate: Candidate, work: Working) -> Panel:
+        panels: list[Panel] = [self._arithmetic(candidate, work)]
+        if self.choose:
+            use = Button(
+                f"Split on {words.question(self.tree, work.split)}", self.choose(work.split)
+            )
+            panels.insert(0, Buttons([use]))
+        if not work.split.groups:
+            panels += self._thresholds(work.split)
+        return Down(panels)
+
+    def _arithmetic(self, candidate: Candidate, work: Working) -> Table:
+        tree, name = self.tree, words.measure(self.tree)
+        sizes, impurities = work.sizes.tolist(), work.impurities.tolist()
+        known = work.sums.sum(axis=0)
+        before = "Before" if work.known == 1 else "Before, known rows"
+        parts = [(before, known, work.before)]
+        parts += zip(words.branch_labels(tree, work.split), work.sums, impurities, strict=True)
+        lines = [
+            (
+                f"{words.shortened(label, 40)}: {contents(tree, sums)}",
+                impurity_terms(tree, sums, impurity),
+                impurity,
+            )
+            for label, sums, impurity in parts[: 3 * MOST_TERMS]
+        ]
+        if name == "similarity":
+            lines.append(("Sum", " + ".join(map(amount, impurities)), work.after))
+            lines.append(("Gain", f"{amount(work.after)} − {amount(work.before)}", work.gain))
+        else:
+            filled = [i for i, size in zip(impurities, sizes, strict=True) if size > 1e-9]
+            terms = [f"{p} × {amount(i)}" for p, i in zip(_fractions(sizes), filled, strict=True)]
+            lines.append((f"Weighted {name}", " + ".join(elide(terms, MOST_TERMS)), work.after))
+            fall = f"{amount(work.before)} − {amount(work.after)}"
+            gain = fall if work.known == 1 else f"{num(work.known)} known × ({fall})"
+            lines.append(("Gain", gain, work.gain))
+        if name == "entropy":
+            weight, top = tree.weight[self.node], amount(work.gain)
+            if candidate.penalty:
+                price = f"log₂({candidate.n_cuts} cuts tried) / {num(weight, 2)}"
+                lines.append(("Penalty", price, candidate.penalty))
+                top = f"({top} − {amount(candidate.penalty)})"
+            spread = _entropy_terms([*sizes, (1 - work.known) * weight])
+            lines.append(("Split information", spread, work.split_information))
+            ratio = f"{top} / {amount(work.split_information)}"
+            lines.append(("Gain ratio", ratio, candidate.gain_ratio))
+        rows = [Row([what, terms, amount(value)]) for what, terms, value in lines]
+        return Table([name.capitalize(), "Working", "Result"], rows)
+
+    def _thresholds(self, best: Split) -> list[Panel]:
+        tree, feature = self.tree, best.feature
+        cuts = tables.thresholds(tree, self.node, feature, best.missing)
+        total = len(cuts.gain)
+        shown = np.arange(total)
+        if total > MOST_THRESHOLDS and feature != self.listed:
+            spaced = np.linspace(0, total - 1, MOST_THRESHOLDS - 1).round().astype(int)
+            shown = np.union1d(spaced, np.flatnonzero(cuts.threshold == best.threshold))
+        ratios = tree.task.rules.uses_ratio
+        rows = []
+        for i in shown.tolist():
+            split = Split(feature, cuts.threshold.item(i), None, best.missing)
+            figures = [cuts.after.item(i), cuts.gain.item(i)]
+            figures += [cuts.split_information.item(i)] * ratios
+            sides = map(self._branch, cuts.sums[i], cuts.impurities[i].tolist())
+            mark = "" if cuts.allowed[i] else "faint"
+            rows.append(
+                Row(
+                    [words.branch_labels(tree, split)[0], *sides, *map(amount, figures)],
+                    mark="best" if split.threshold == best.threshold else mark,
+                    send=self.choose(split) if self.choose else None,
+                )
+            )
+        title = f"All {count(total, 'threshold')}"
+        if len(shown) < total:
+            title = f"{len(shown)} of {total:,} thresholds: the best, and others evenly spaced"
+        title += "" if cuts.allowed[shown].all() else ". Grey ones leave a branch too small"
+        columns = ["Threshold", "Left", "Right", *self._headings[:2], *["Split info"] * ratios]
+        panels: list[Panel] = [Table(columns, rows, title=title)]
+        if len(shown) < total and self.list_all:
+            panels.insert(
+                0, Buttons([Button(f"List all {total:,} thresholds", self.list_all(feature))])
+            )
+        return panels
