@@ -20,6 +20,7 @@ from chalkstep.figures.trees import words
 from chalkstep.figures.trees.words import node_key
 
 MOST_NODES = 400
+MOST_BRANCHES = 60
 MOST_LINKED_ROWS = 500
 NARROWEST, WIDEST, PAD = 78, 180, 5
 
@@ -29,14 +30,17 @@ def largest_nodes(tree: Tree, most: int, keep: Iterable[int] = ()) -> list[int]:
 
     The splits on the way to `keep` are opened whatever that takes.
     """
-    needed = {0}
-    for node in keep:
+    kept, needed = set(keep), {0}
+    for node in kept:
         while (node := tree.parent.item(node)) >= 0 and node not in needed:
             needed.add(node)
     found, waiting = {0}, [(False, 0, 0)]
     while waiting:
         optional, _, node = heapq.heappop(waiting)
-        children = tree.children(node)
+        children = list(tree.children(node))
+        if len(children) > MOST_BRANCHES:
+            children.sort(key=lambda c: (c not in needed and c not in kept, -tree.n_rows.item(c)))
+            del children[MOST_BRANCHES:]
         if not optional or len(found) + len(children) <= most:
             found.update(children)
             for child in children:
@@ -79,13 +83,14 @@ class TreePicture:
         self.rows = rows if rows is not None and len(rows) <= MOST_LINKED_ROWS else None
         self.numbers = numbers or {node: place for place, node in enumerate(tree.nodes(), 1)}
         self.drawn = largest_nodes(tree, MOST_NODES, keep)
-        inner = set(tree.parent[self.drawn].tolist())
-        children = {node: tree.children(node) if node in inner else () for node in self.drawn}
+        children: dict[int, list[int]] = {node: [] for node in self.drawn}
+        for node in self.drawn[1:]:
+            children[tree.parent.item(node)].append(node)
+        self._opened = {node for node, below in children.items() if below}
         self._labels = {0: ""}
-        for node, below in children.items():
-            if below:
-                labels = words.branch_labels(tree, tree.splits.at(node))
-                self._labels.update(zip(below, labels, strict=True))
+        for node in self._opened:
+            labels = words.branch_labels(tree, tree.splits.at(node))
+            self._labels.update(zip(tree.children(node), labels, strict=True))
         self._contents = {node: words.contents(tree, tree.sums[node]) for node in self.drawn}
         self._colours = node_colours(data, tree)
         self._width = min(WIDEST, max(NARROWEST, *map(self._room_needed, self.drawn)))
@@ -150,7 +155,7 @@ class TreePicture:
         children, parent = tree.children(node), tree.parent.item(node)
         undecided = not children and tree.reason(node) == Reason.NONE
         foot = "" if children else words.REASONS[tree.reason(node)]
-        if children and children[0] not in self._x:
+        if children and node not in self._opened:
             foot = "+ " + count(len(self.tree.nodes(node)) - 1, "node")
         heading = "?" if undecided else self._heading(tree, node)
         number, label, contents = f"#{self.numbers[node]}", self._labels[node], self._contents[node]

@@ -66,7 +66,8 @@ class SplitSheet:
     """The candidates at one node. Each row of `panel` opens into its arithmetic.
 
     Long lists of thresholds are thinned, except for the feature `listed`. `list_all` gives the
-    send that asks for that. With `choose`, a split can be picked, which sends what it returns.
+    send that asks for that. With `choose`, a split can be picked: it is given the feature and
+    the threshold's number, from 1, or 0 for the feature's best split, and returns the send.
     """
 
     data: Dataset
@@ -74,7 +75,7 @@ class SplitSheet:
     node: int
     listed: int | None = None
     list_all: Callable[[int], Send] | None = None
-    choose: Callable[[Split], Send] | None = None
+    choose: Callable[[int, int], Send] | None = None
 
     @cached_property
     def table(self) -> tables.SplitTable:
@@ -142,7 +143,8 @@ class SplitSheet:
         panels: list[Panel] = [self._arithmetic(candidate, work)]
         if self.choose:
             use = Button(
-                f"Split on {words.question(self.tree, work.split)}", self.choose(work.split)
+                f"Split on {words.question(self.tree, work.split)}",
+                self.choose(candidate.feature, 0),
             )
             panels.insert(0, Buttons([use]))
         if not work.split.groups:
@@ -207,7 +209,7 @@ class SplitSheet:
                 Row(
                     [words.branch_labels(tree, split)[0], *sides, *map(amount, figures)],
                     mark="best" if split.threshold == best.threshold else mark,
-                    send=self.choose(split) if self.choose else None,
+                    send=self.choose(feature, i + 1) if self.choose else None,
                 )
             )
         title = f"All {count(total, 'threshold')}"
