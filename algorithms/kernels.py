@@ -5,6 +5,7 @@ Each map φ gives the rows of X in a space with more dimensions.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, factorial, prod
 
@@ -55,6 +56,23 @@ def polynomial_map(X: Floats, degree: int, gamma: float = 1.0, coef0: float = 1.
         * coef0 ** (degree - len(term))
         for term in [(), *polynomial_terms(X.shape[1], degree)]
     ]
+    return weighted_terms(X, degree, weights)
+
+
+def rbf_map(X: Floats, gamma: float, degree: int) -> Floats:
+    """The φ of the RBF kernel never ends. These are its terms up to this degree.
+
+    K = exp(-γ|x|²) exp(-γ|z|²) exp(2γ x·z), and the last factor is Σ (2γ x·z)^k / k!.
+    """
+    weights = [
+        (2 * gamma) ** len(term) * orderings(term) / factorial(len(term))
+        for term in [(), *polynomial_terms(X.shape[1], degree)]
+    ]
+    return np.exp(-gamma * np.sum(X**2, axis=1))[:, None] * weighted_terms(X, degree, weights)
+
+
+def weighted_terms(X: Floats, degree: int, weights: Sequence[float]) -> Floats:
+    """1 and every product of the columns, each times the square root of its weight."""
     products = np.column_stack([np.ones(len(X)), polynomial_features(X, degree)])
     return products * np.sqrt(np.array(weights, float))
 
@@ -79,6 +97,20 @@ class Kernel:
         if self.name == "poly":
             return polynomial_kernel(A, B, self.degree, self.gamma, self.coef0)
         return linear_kernel(A, B)
+
+    def weighted_sum_on_grid(
+        self, x: Floats, y: Floats, vectors: Floats, weights: Floats
+    ) -> Floats:
+        """`weighted_sum` with a row for each of y and a column for each of x, but far sooner."""
+        if self.name == "rbf":  # A bump in the plane is a bump along x times a bump along y.
+            across, up = self(x[:, None], vectors[:, :1]), self(y[:, None], vectors[:, 1:])
+            return (up * weights) @ across.T
+        degree, gamma, coef0 = (
+            (self.degree, self.gamma, self.coef0) if self.name == "poly" else (1, 1, 0)
+        )
+        grid = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+        images = polynomial_map(np.vstack([grid, vectors]), degree, gamma, coef0)
+        return (images[: len(grid)] @ (weights @ images[len(grid) :])).reshape(len(y), len(x))
 
     def diagonal(self, X: Floats) -> Floats:
         """K(x, x) for each row."""

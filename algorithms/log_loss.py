@@ -34,6 +34,11 @@ def sigmoid(z: Floats) -> Floats:
     return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
 
 
+def log_odds(p: float) -> float:
+    """log(p / (1 - p)): the score whose sigmoid is p."""
+    return float(np.log(p / (1 - p)))
+
+
 def softmax(z: Floats) -> Floats:
     """e^z / Σ e^z along each row. Taking away the largest z first changes nothing but the range."""
     powers = np.exp(z - z.max(axis=1, keepdims=True))
@@ -69,6 +74,22 @@ def row_losses(z: Floats, Y: Floats) -> Floats:
 def mean_loss(X: Floats, Y: Floats, W: Floats, penalty: float) -> float:
     """The mean of the rows' losses, plus ½ λ |w|². The bias is not penalised."""
     return float(row_losses(linear_scores(X, W), Y).mean() + penalty / 2 * np.sum(W[:, :-1] ** 2))
+
+
+def loss_landscape(X: Floats, Y: Floats, tries: Floats, penalty: float) -> Floats:
+    """Two classes: `mean_loss` for each row of weights in `tries`."""
+    losses = np.logaddexp(0, linear_scores(np.where(Y == 1, -X, X), tries))
+    return losses.mean(axis=0) + penalty / 2 * np.sum(tries[:, :-1] ** 2, axis=1)
+
+
+def row_gradients(X: Floats, Y: Floats, W: Floats) -> Floats:
+    """Two classes: (p - y) x, the pull of each row on the weights."""
+    return (sigmoid(linear_scores(X, W)) - Y) * X
+
+
+def penalty_strength(C: float, n: int) -> float:
+    """λ = 1 / (C n)"""
+    return 1 / (C * n)
 
 
 def loss_gradient(X: Floats, Y: Floats, W: Floats, penalty: float) -> Floats:

@@ -20,6 +20,7 @@ from algorithms.log_loss import (
     loss_gradient,
     loss_hessian,
     mean_loss,
+    penalty_strength,
     separates,
     sigmoid,
     softmax,
@@ -106,7 +107,8 @@ class LogisticRegression(Solver, Classifier):
         self.classes_, codes = several_classes(y, len(X))
         Y = indicators(codes, len(self.classes_))
         solve = self._newton if self.solver == "newton" else self._gradient_descent
-        for step in solve(X, Y, self._start((Y.shape[1], X.shape[1])), 1 / (self.C * len(X))):
+        start = self._start((Y.shape[1], X.shape[1]))
+        for step in solve(X, Y, start, penalty_strength(self.C, len(X))):
             if step.stop:
                 self.coef_, self.intercept_ = step.coef.copy(), step.intercept.copy()
                 self.loss_, self.n_iter_, self.stop_ = step.loss, step.n_iter, step.stop

@@ -5,14 +5,15 @@ term  the columns that are multiplied together: (0, 0, 1) is x₁² x₂
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
-from math import comb
+from itertools import combinations_with_replacement, compress, product
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.base import Floats
 from algorithms.inputs import LARGEST, as_matrix, require_whole
+from algorithms.scaling import Scaler
 
 MOST_TERMS = 2_000
 HIGHEST_DEGREE = 30
@@ -47,6 +48,19 @@ def polynomial_features(X: ArrayLike, degree: int) -> Floats:
     if np.abs(rows).max() > LARGEST ** (1 / degree):
         raise ValueError(f"X is too large to raise to the power {degree}: scale it first.")
     return np.column_stack([rows[:, term].prod(axis=1) for term in terms])
+
+
+def unscaled_weights(weights: Floats, scaler: Scaler, degree: int) -> Floats:
+    """The same polynomial, multiplied out in the features' own units. The bias comes last."""
+    terms = [*polynomial_terms(len(scaler.unit), degree), ()]
+    totals = dict.fromkeys(terms, 0.0)
+    for term, weight in zip(terms, weights, strict=True):
+        # Each factor (x - offset) / unit gives the product either its x or its offset.
+        for takes_x in product([True, False], repeat=len(term)):
+            offsets = [-scaler.offset[c] for c, x in zip(term, takes_x, strict=True) if not x]
+            share = prod(offsets) / prod(scaler.unit[c] for c in term)
+            totals[tuple(compress(term, takes_x))] += weight * share
+    return np.array(list(totals.values()))
 
 
 def polynomial_names(names: Sequence[str], degree: int) -> list[str]:

@@ -32,6 +32,11 @@ def best_partner(gaps: Floats, curvature: Floats) -> int:
     return int((gaps * np.abs(gaps) / curvature).argmax())
 
 
+def rooms(alphas: Floats, y: Floats, C: float) -> tuple[Floats, Floats]:
+    """How far each β can rise, and how far it can fall, before its α reaches 0 or C."""
+    return np.where(y > 0, C - alphas, alphas), np.where(y > 0, alphas, C - alphas)
+
+
 def pair_step(gap: float, curvature: float, room_to_rise: float, room_to_fall: float) -> float:
     """How much β passes from j to i: to the top of the parabola, unless a bound comes first."""
     return min(gap / curvature, room_to_rise, room_to_fall)
@@ -81,6 +86,12 @@ def primal_objective(y: Floats, decisions: Floats, squared_norm: float, C: float
 def half_width(squared_norm: float) -> float:
     """1 / |w|: from the boundary to either edge of the margin."""
     return squared_norm**-0.5 if squared_norm > 0 else np.inf
+
+
+def line_through(p: Floats, q: Floats) -> tuple[Floats, float]:
+    """w and b of the line w·x + b = 0 through two points in the plane."""
+    w = np.array([p[1] - q[1], q[0] - p[0]])
+    return w, float(-w @ p)
 
 
 def line_margins(X: Floats, y: Floats, w: Floats, b: float) -> Floats:

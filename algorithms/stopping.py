@@ -26,9 +26,12 @@ class Solver(Estimator):
     stop_: str
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        super().fit(X, y)
-        self._warn_of_trouble()
+        self.solve(X, y)._warn_of_trouble()
         return self
+
+    def solve(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """`fit` with no warning, for a caller who will read `stop_`."""
+        return super().fit(X, y)
 
     def _warn_of_trouble(self) -> None:
         if self.stop_ != "converged":

@@ -75,10 +75,13 @@ class SVC(Solver, Classifier):
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[Step]:
         return self._run(X, y, watched=True)
 
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+    def solve(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """The same run as `steps`, without stopping to describe each pair."""
         next(self._run(X, y, watched=False))
-        if self.stop_ == "not_separable":
+        return self
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        if self.solve(X, y).stop_ == "not_separable":
             raise ValueError(
                 "No boundary of this kernel separates the classes by a measurable margin: "
                 "give C a finite value."
@@ -123,11 +126,11 @@ class SVC(Solver, Classifier):
                 if watched:
                     yield self._describe(dual, move, sides, rows, points)
             betas[machine, rows], biases[machine] = dual.betas, dual.bias()
-            ends.append((dual.n_iter, dual.stop))
+            ends.append((dual.n_iter, dual.stop, dual.squared_norm()))
 
         self._keep(X, codes, betas, biases)
-        counts, stops = zip(*ends, strict=True)
-        self.n_iter_ = np.array(counts)
+        counts, stops, squared_norms = zip(*ends, strict=True)
+        self.n_iter_, self.squared_norms_ = np.array(counts), np.array(squared_norms)
         self.stop_ = next(s for s in ("not_separable", "max_iter", "converged") if s in stops)
         yield Solved(self.support_, self.dual_coef_, self.intercept_, self.n_iter_, self.stop_)
 

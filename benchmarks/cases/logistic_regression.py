@@ -1,0 +1,6 @@
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+
+
+def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
+    return LogisticRegression(C=value / 10).fit(X, y).predict_proba(grid)[:, 1]

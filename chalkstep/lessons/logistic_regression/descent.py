@@ -1,0 +1,160 @@
+"""One solver, update by update, with the arithmetic of each."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.base import Floats, Ints
+from algorithms.log_loss import (
+    linear_scores,
+    log_loss,
+    loss_gradient,
+    loss_hessian,
+    row_gradients,
+    sigmoid,
+)
+from algorithms.logistic import Update, descend, newton_direction, safe_share
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures import style
+from chalkstep.figures.linear import equation, matrix, short_names
+from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.text import fixed, num, point
+from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.settings import Choice, Setting, Values
+from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.logistic_regression.landscape import Landscape
+from chalkstep.lessons.logistic_regression.model import (
+    RATE,
+    TOLERANCE,
+    chosen_c,
+    ending,
+    needs,
+    path_settings,
+    updates,
+)
+from chalkstep.lessons.logistic_regression.picture import Picture
+
+SOLVER = Choice("solver", "Solver", "gd", {"gd": "Gradient descent", "newton": "Newton's method"})
+WORKED_ROWS = 3
+MOST_LISTED = 30
+
+
+def settings(data: Dataset) -> list[Setting]:
+    return [SOLVER, replace(RATE, when=("solver", "gd")), *path_settings(data)]
+
+
+@taming_large_values
+def play(data: Dataset, values: Values) -> Run[Update]:
+    newton = values["solver"] == "newton"
+    steps = updates(data, values, solver=values["solver"], learning_rate=values["rate"])
+    picture, land = Picture(data), Landscape(data, chosen_c(values), [(style.ACCENT, steps)])
+    # The first row of each class, then the next row.
+    firsts = np.unique(data.y[data.train], return_index=True)[1]
+    worked = np.sort([*firsts, *np.setdiff1d(np.arange(len(data.train)), firsts)][:WORKED_ROWS])
+    rings = picture.plane.rings(data.train[worked])
+
+    def frame(step: Update) -> Frame:
+        weights, n = step.weights[0], step.n_iter
+        chances = picture.chances(picture.scores(weights))
+        side = [
+            land.panels(n, size=1),
+            _table(data, land, step, worked),
+            _update(data, land, step, None if step.stop else steps[n + 1], newton),
+        ]
+        return Frame(
+            _caption(step, steps[n - 1], newton),
+            Across(
+                [
+                    picture.figure(chances, f"z = {equation(data, weights)}", [rings], 0.8),
+                    Down(side),
+                ]
+            ),
+            move="Update the weights" if n else "Start",
+            code=[loss_hessian, newton_direction, safe_share]
+            if newton
+            else [sigmoid, log_loss, loss_gradient, descend],
+            label=f"Update {n}" if n else "Start",
+        )
+
+    notes = [*picture.notes, land.note, picture.shading_note]
+    if data.scaled:
+        notes.insert(0, "The plot's equation is in your units; the working is in scaled units.")
+    if not newton:
+        notes.append(f"It has converged when no entry of the gradient is beyond ±{TOLERANCE}.")
+    return Run(thinned(steps, 50, 15), frame, notes=notes, pace=0.6)
+
+
+def _caption(step: Update, before: Update, newton: bool) -> str:
+    loss = num(step.loss, 4) if step.loss > 1e-9 else "almost 0"
+    if step.stop:
+        advice = {
+            "max_iter": " Allow more updates" + ", raise the rate or standardise" * (not newton),
+            "diverged": " Lower the learning rate, or standardise the features",
+        }.get(step.stop)
+        return f"It {ending(step.stop, step.n_iter)}. The mean loss is {loss}." + (
+            f"{advice}." if advice else ""
+        )
+    if not step.n_iter:
+        even = "With every weight at 0, each row has p = 0.5" * (not step.weights.any())
+        return (
+            f"{even or 'The weights start at ' + point(step.weights[0])}, and the mean loss is {loss}. "
+            "Each row pulls on the weights by (p − y) x, and the mean pull is the gradient."
+        )
+    change = f"the mean loss by {num(abs(step.loss - before.loss), 3)}, to {loss}"
+    if step.loss > before.loss:
+        return f"Update {step.n_iter} overshoots, and raises {change}. The step was too long."
+    how = (
+        "heads for the bottom of the best-fitting bowl" if newton else "steps against the gradient"
+    )
+    return f"Update {step.n_iter} {how}, and lowers {change}."
+
+
+def _table(data: Dataset, land: Landscape, step: Update, worked: Ints) -> Table:
+    """A few rows in full, the sum of the others, and the mean that they all make."""
+    X, Y, W = land.X, land.Y, step.weights
+    z, numbers = linear_scores(X, W), data.rows[data.train]
+    shares = np.column_stack([log_loss(z, Y), row_gradients(X, Y, W)])
+    names = short_names(data)
+    columns = ["Row", *names, "y", "z", "p", "Loss", *(f"(p−y){name}" for name in names), "p−y"]
+
+    def in_full(i: int) -> Row:
+        given = [str(numbers[i]), *(num(x) for x in X[i, :-1]), str(int(Y[i, 0]))]
+        return Row([*given, *map(fixed, [*z[i], *sigmoid(z[i]), *shares[i]])], links=[numbers[i]])
+
+    def summary(name: str, cells: Floats, mark: str) -> Row:
+        return Row([name, *[""] * (len(names) + 3), *map(fixed, cells)], mark=mark)
+
+    rows, others = [in_full(i) for i in worked], np.setdiff1d(np.arange(len(X)), worked)
+    if len(others):
+        listed = Table(columns, [in_full(i) for i in others]) if len(X) <= MOST_LISTED else None
+        rows.append(replace(summary("Rest", shares[others].sum(axis=0), "faint"), detail=listed))
+    rows.append(summary("Mean", shares.mean(axis=0), "" if land.penalty else "total"))
+    if land.penalty:
+        rows.append(summary("+\u00a0L2", np.append(step.loss, step.gradient), "total"))
+    title = f"p = 1 / (1 + e⁻ᶻ) over {len(X):,} rows; y = 1 means class {data.classes[1]}"
+    return Table(columns, rows, title=title, size=0 if len(X) > MOST_LISTED else 0.9)
+
+
+def _update(
+    data: Dataset, land: Landscape, step: Update, after: Update | None, newton: bool
+) -> Formula:
+    weights, gradient = matrix(step.weights[0]), matrix(step.gradient[0])
+    names = r" \\ ".join(["w"] if len(data.numeric) == 1 else ["w_1", "w_2"])
+    vector = rf"\begin{{bmatrix}}{names} \\ b\end{{bmatrix}}"
+    if after is None:
+        latex = rf"{vector} = {weights} \qquad \text{{gradient}} = {gradient}"
+        return formula(latex, title="Where it stopped", size=0)
+    rule, change = "weights − rate × gradient", rf"{num(after.rate)} \times {gradient}"
+    if newton and step.weights.any() and np.allclose(after.weights, step.weights / 2, atol=0):
+        rule, change = "the loss has no curvature here, so halve", rf"0.5 \times {weights}"
+    elif newton:
+        hessian = matrix(loss_hessian(land.X, step.weights, land.penalty))
+        share = f"{num(after.rate)} " * (after.rate != 1)
+        rule = f"weights − {share and share + '× '}Hessian⁻¹ × gradient"
+        change = f"{share}{{{hessian}}}^{{-1}} {gradient}"
+    latex = rf"{vector} \leftarrow {weights} - {change} = {matrix(after.weights[0])}"
+    return formula(latex, title=f"Next: {rule}", size=0)
+
+
+TIMELINE = Timeline("descent", "Descent", needs("two-blobs"), settings, play)

@@ -1,0 +1,121 @@
+"""How far the boundary may bend: a sweep of the L2 penalty, and one of the polynomial's degree."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms import LogisticRegression
+from algorithms.base import Floats
+from algorithms.log_loss import indicators, log_loss, mean_loss, penalty_strength
+from algorithms.polynomial import polynomial_features, polynomial_names, unscaled_weights
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures.charts import axis, counting_axis
+from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.scores import error_curves, error_words
+from chalkstep.figures.text import count, num
+from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.settings import Number, Values
+from chalkstep.lessons.kit.solving import solving, taming_large_values
+from chalkstep.lessons.logistic_regression.model import STRENGTHS, C, needs, trouble
+from chalkstep.lessons.logistic_regression.picture import Picture
+
+DEGREES = tuple(range(1, 9))
+DEGREE = Number("degree", "Polynomial degree", 5, DEGREES[0], DEGREES[-1])
+
+
+@taming_large_values
+def play_penalty(data: Dataset, values: Values) -> Run[int]:
+    x_axis = axis("C", 0.0008, 1250, log=True, dtick=1)
+    run = _sweep(data, "C", STRENGTHS, [(c, values["degree"]) for c in STRENGTHS], x_axis)
+    return replace(run, start=STRENGTHS.index(1))
+
+
+@taming_large_values
+def play_degree(data: Dataset, values: Values) -> Run[int]:
+    x_axis = counting_axis("degree", DEGREES[0], DEGREES[-1])
+    run = _sweep(data, "degree", DEGREES, [(values["C"], degree) for degree in DEGREES], x_axis)
+    return replace(run, start=DEGREES.index(3))
+
+
+def _sweep(
+    data: Dataset,
+    name: str,
+    xs: Sequence[float],
+    choices: Sequence[tuple[float, int]],
+    x_axis: dict[str, Any],
+) -> Run[int]:
+    """`choices` holds C and the degree for each of `xs`."""
+    models: list[LogisticRegression] = []
+    answers = []
+    with solving(data):
+        picture = Picture(data, cells=90)
+        degrees = {degree for _, degree in choices}
+        terms = {degree: polynomial_features(data.Z, degree) for degree in degrees}
+        grid = polynomial_features(picture.plane.grid, max(degrees))
+        for c, degree in watched(choices, len(choices)):
+            # Each C starts from the answer to the one before, which is close.
+            init = _weights(models[-1]) if models and len(degrees) == 1 else None
+            model = LogisticRegression(C=c, init=init)
+            models.append(model.solve(terms[degree][data.train], data.y[data.train]))
+            answers.append(model.predict(terms[degree]))
+    curves = error_curves(data, xs, np.array(answers), x_axis)
+
+    def frame(i: int) -> Frame:
+        model, degree, setting = models[i], choices[i][1], f"{name} = {xs[i]:g}"
+        z = model.decision_function(grid[:, : model.n_features_in_])
+        size = (
+            f"the weights have length |w| = {num(float(np.linalg.norm(model.coef_)))}"
+            if name == "C"
+            else f"the score has {count(model.n_features_in_, 'term')} besides the bias"
+        )
+        side = [
+            replace(curves, cursor=xs[i], size=1.1),
+            _cost(data, model, terms[degree][data.train]),
+            _weight_table(data, model, degree),
+        ]
+        return Frame(
+            f"With {setting}, {size}, and {error_words(data, answers[i])}.{trouble(model)}",
+            Across([picture.figure(picture.chances(z), "", size=1.3), Down(side)]),
+            move=f"Try {setting}",
+            code=[mean_loss, penalty_strength] if name == "C" else [polynomial_features],
+            label=setting,
+        )
+
+    notes = [*picture.notes, "A smaller C is a stronger penalty.", picture.shading_note]
+    return Run(range(len(xs)), frame, notes=notes, pace=0.7)
+
+
+def _weights(model: LogisticRegression) -> Floats:
+    return np.append(model.coef_, model.intercept_)
+
+
+def _cost(data: Dataset, model: LogisticRegression, terms: Floats) -> Formula:
+    z, Y = model.decision_function(terms)[:, None], indicators(data.y[data.train], 2)
+    loss, squared = num(log_loss(z, Y).mean()), num(np.sum(model.coef_**2))
+    return formula(
+        rf"\text{{loss}} + \frac{{\lVert w \rVert^2}}{{2Cn}} = {loss} + \frac{{{squared}}}"
+        rf"{{2 \times {num(model.C)} \times {len(z)}}} = {num(model.loss_)}",
+        size=0,
+    )
+
+
+def _weight_table(data: Dataset, model: LogisticRegression, degree: int) -> Table:
+    columns = {"Weight": _weights(model)}
+    if data.scaled:
+        yours = unscaled_weights(_weights(model), data.scaler, degree)
+        columns = {"Weight, your units": yours, "Weight, scaled": _weights(model)}
+    names = [*polynomial_names(data.numeric, degree), "bias"]
+    rows = [
+        Row([name, *(num(weight, 4) for weight in weights)])
+        for name, *weights in zip(names, *columns.values(), strict=True)
+    ]
+    return Table(["Term", *columns], [rows[-1], *rows[:-1]])
+
+
+PENALTY = Timeline("l2", "L2", needs("moons"), [DEGREE], play_penalty)
+POLYNOMIAL = Timeline(
+    "polynomial", "Polynomial", needs("moons"), [replace(C, default=100)], play_degree
+)
