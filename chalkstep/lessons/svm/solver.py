@@ -1,0 +1,171 @@
+"""SMO, pair by pair."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Step
+from algorithms.smo import (
+    best_partner,
+    best_together,
+    dual_objective,
+    pair_step,
+    primal_objective,
+    rooms,
+)
+from algorithms.svm import Optimise
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures import style
+from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
+from chalkstep.figures.margins import MARGIN_KEY, Surface
+from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.tex import term
+from chalkstep.figures.text import count, fixed, num
+from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.kit.solving import solving, taming_large_values
+from chalkstep.lessons.svm.board import MOVED, Board
+from chalkstep.lessons.svm.model import KERNEL_SETTINGS, PAIRS, C, machine, needs
+
+Move = tuple[Optimise, Optimise]  # Before and after one pair.
+EARLY, GROWTH = 20, 1.15
+CURVE_KEYS = [style.Key("primal", style.ACCENT), style.Key("dual", style.TEST)]
+
+
+def kept_moves(steps: Iterable[Step]) -> Iterator[Move]:
+    """The start, the early pairs, ever fewer later ones, the first leap, and the last pair."""
+    machine_steps = (step for step in steps if isinstance(step, Optimise))
+    first, due, seen_leap = next(machine_steps), 0.0, False
+    for before, step in pairwise(chain([first, first], machine_steps)):
+        if step.n_iter >= due or step.stop or (step.leapt and not seen_leap):
+            due, seen_leap = step.n_iter * GROWTH * (step.n_iter >= EARLY), seen_leap or step.leapt
+            yield before, step
+
+
+@taming_large_values
+def play(original: Dataset, values: Values) -> Run[int]:
+    board, model = Board(original, values), machine(values)
+    plane, data = board.plane, board.data
+    with solving(data):
+        moves = list(kept_moves(watched(model.steps(board.Z, data.y), model.max_iter)))
+    largest = max(step.alphas.max() for _, step in moves) or 1
+    pairs, primals, duals = np.transpose([(s.n_iter, s.primal, s.dual) for _, s in moves])
+    floor = max(duals[min(1, len(duals) - 1)], 1e-9 * primals[0]) / 2
+    axes = (
+        counting_axis("pairs moved", 0, max(int(pairs[-1]), 1)),
+        axis("objective", floor, 1.5 * primals.max(), log=True, dtick=1, exponentformat="power"),
+    )
+
+    def frame(k: int) -> Frame:
+        before, step = moves[k]
+        support, pair = np.flatnonzero(step.alphas), list(step.pair or ())
+        betas = (step.alphas * step.y)[support]
+        surface = Surface(model.kernel_, board.Z[support], betas, step.bias)
+        sizes = plane.point_size * (0.75 + 1.35 * np.sqrt(step.alphas / largest))
+        idle = np.flatnonzero(step.alphas == 0)
+        traces = [
+            *(surface.scores(plane).with_margin() if len(support) else []),
+            plane.paths([plane.xy[pair]], style.ACCENT, 2),
+            *plane.labelled(idle, size=0.75 * plane.point_size, opacity=0.55 if k else 1),
+            *plane.labelled(support, size=sizes),
+            dots(
+                plane.xy[pair, 0],
+                plane.xy[pair, 1],
+                style.ACCENT,
+                2.1 * plane.point_size + 9,
+                "circle-open",
+                edge_width=2,
+            ),
+        ]
+        curves = []
+        for key, heights in zip(CURVE_KEYS, (primals, np.maximum(duals, floor)), strict=True):
+            so_far = pairs[: k + 1], heights[: k + 1]
+            curves += [
+                line(*so_far, key.colour),
+                dots(pairs[k : k + 1], heights[k : k + 1], key.colour, 10),
+            ]
+        gap = f"Duality gap: {num(step.primal)} − {num(step.dual)} = {num(step.gap)}"
+        side = [
+            _table(data, before, step),
+            _working(before, step, model.C),
+            chart(curves, *axes, legend=CURVE_KEYS, title=gap, size=1.45),
+            *board.buttons(),
+        ]
+        keys = [style.Key("the chosen pair", style.ACCENT, "circle-open"), MARGIN_KEY]
+        code: list[Any] = [best_partner, rooms, pair_step, *[best_together] * step.leapt]
+        return Frame(
+            _caption(data, step),
+            Across([board.figure(traces, keys), Down(side)]),
+            move="Move a pair"
+            if k < 1 or step.n_iter == pairs[k - 1] + 1
+            else f"Skip to pair {step.n_iter:,}",
+            code=code if k else [dual_objective, primal_objective],
+            label=f"Pair {step.n_iter:,}" if k else "Start",
+        )
+
+    rule = "A point grows with its α. E = y − f(x). Of equal rows, the earlier is chosen."
+    return Run(range(len(moves)), frame, notes=[*board.notes, rule], pace=0.8)
+
+
+def _caption(data: Dataset, step: Optimise) -> str:
+    vectors = count(int(np.count_nonzero(step.alphas)), "support vector")
+    leap = (
+        " After this pair, all the free αs also moved together, as they may every 500." * step.leapt
+    )
+    if step.stop == "converged":
+        return (
+            f"It converged after {count(step.n_iter, 'pair')}: no pair can gain, and the duality gap is "
+            f"down to {num(step.gap)}, with {vectors}.{leap}"
+        )
+    if step.stop:
+        return (
+            f"It stopped at its limit of {count(step.n_iter, 'pair')}, before converging: the duality "
+            f"gap is still {num(step.gap)}.{leap}"
+        )
+    if not step.pair:
+        return (
+            "Every α starts at 0, so there is no boundary yet. SMO changes two at a time, raising the "
+            "dual until it meets the primal."
+        )
+    i, j = data.rows[list(step.pair)]
+    return (
+        f"Pair {step.n_iter:,} is rows {i} and {j}. Moving their αs lifts the dual to {num(step.dual)}, "
+        f"and leaves {vectors}.{leap}"
+    )
+
+
+def _table(data: Dataset, before: Optimise, step: Optimise) -> Table:
+    columns = ["", "Row", "y", "Error E", "α before", "α after"]
+    rows = [Row([name, *"–" * 5], mark="faint") for name in "ij"]
+    for place, row in enumerate(step.pair or ()):
+        numbers = (step.y[row] - before.decisions[row], before.alphas[row], step.alphas[row])
+        name = style.key(data.y[row], str(data.rows[row]))
+        side = "+1" if step.y[row] > 0 else "−1"
+        rows[place] = Row(
+            ["ij"[place], name, side, *(fixed(n, 4) for n in numbers)], links=[data.rows[row]]
+        )
+    title = "i has the largest E that can rise; j then gains the dual most"
+    return Table(columns, rows, title=title, size=0)
+
+
+def _working(before: Optimise, step: Optimise, penalty: float) -> Formula:
+    rule = r"t = \min\left(\frac{E_i - E_j}{K_{ii} + K_{jj} - 2K_{ij}},\ \text{room}_i,\ \text{room}_j\right)"
+    title = "yα rises by t at i and falls by t at j; each α stays in 0 to C"
+    if not step.pair:
+        return formula(rule, title=title, size=0.8)
+    (i, j), (to_rise, to_fall) = step.pair, rooms(before.alphas, step.y, penalty)
+    errors = step.y - before.decisions
+    moved = pair_step(step.residual_gap, step.curvature, to_rise[i], to_fall[j])
+    return formula(
+        rule,
+        rf"\phantom{{t}} = \min\left(\frac{{{num(errors[i], 4)} - {term(num(errors[j], 4))}}}"
+        rf"{{{num(step.curvature, 4)}}},\ {num(to_rise[i])},\ {num(to_fall[j])}\right) = {num(moved, 4)}",
+        title=title,
+        size=0.8,
+    )
+
+
+TIMELINE = Timeline("smo", "SMO", needs("two-blobs"), [C, *KERNEL_SETTINGS, MOVED, PAIRS], play)
