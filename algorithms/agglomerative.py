@@ -8,7 +8,7 @@ linkage   what that distance means. Each is a Lance-Williams rule: when a and b 
           the sizes of the clusters, without going back to the points
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
@@ -151,20 +151,21 @@ def leaf_order(children: Ints) -> Ints:
 
 
 def distance_tables(
-    X: Floats, children: Ints, linkage: str, after: Container[int]
-) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """The clusters, their sizes and their distances, after each given number of merges."""
-    table, rows = Table(X, linkage), {point: point for point in range(len(X))}
-    for done in range(len(X)):
-        if done in after:
-            live = list(rows.values())
-            distances = table.distances[np.ix_(live, live)]
-            np.fill_diagonal(distances, 0)
-            yield np.array(list(rows)), table.sizes[live].astype(np.intp), distances
-        if done < len(children):
-            a, b = sorted(rows.pop(child) for child in children[done])
+    X: Floats, children: Ints, linkage: str, requests: Iterable[tuple[int, Ints]]
+) -> Iterator[Floats]:
+    """Replay the merges. Each request is a number of merges done (never fewer than the last
+    request's) and some clusters that stand then, and gets the distances between those.
+    """
+    table, rows = Table(X, linkage), list(range(len(X)))
+    for done, clusters in requests:
+        for left, right in children[len(rows) - len(X) : done].tolist():
+            a, b = sorted([rows[left], rows[right]])
             table.merge(a, b)
-            rows[len(X) + done] = b
+            rows.append(b)
+        wanted = [rows[cluster] for cluster in clusters]
+        distances = table.distances[wanted][:, wanted]
+        np.fill_diagonal(distances, 0)
+        yield distances
 
 
 @dataclass(eq=False)

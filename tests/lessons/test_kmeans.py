@@ -3,23 +3,12 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from chalkstep.data.catalogue import SOURCES
 from chalkstep.data.dataset import Unsuitable
 from chalkstep.lessons.kit.data_choice import OwnTable
-from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.kmeans import LESSON
+from tests.lessons.clustering import names_shown, true_classes
 from tests.lessons.frames import example, frames_of, tables_of
-
-
-def labels_shown(frame):
-    by_row = {
-        row: trace["meta"]["label"]
-        for trace in frame.view.panels[0].traces
-        if trace.get("meta", {}).get("label", "").startswith("cluster")
-        for row in trace["customdata"]
-    }
-    return [by_row[row] for row in sorted(by_row)]
 
 
 def test_six_points_by_hand():
@@ -39,14 +28,13 @@ def test_six_points_by_hand():
 )
 def test_the_failures_really_fail(title):
     link = example(LESSON, title)
-    values = set_up(LESSON, parse_query(link)).link.values
-    truth = SOURCES[values["data"]].load(values["n"], values["noise"], values["seed"])["class"]
-    assert adjusted_rand_score(truth, labels_shown(frames_of(LESSON, link)[-1])) < 0.5
+    truth = true_classes(LESSON, link)
+    assert adjusted_rand_score(truth, names_shown(frames_of(LESSON, link)[-1])) < 0.5
 
 
 def test_the_sweep_finds_three_blobs():
     frame, data = frames_of(LESSON, "timeline=sweep")[2], set_up(LESSON, {}).data
-    score = silhouette_score(data.Z, labels_shown(frame))
+    score = silhouette_score(data.Z, names_shown(frame))
     assert f"silhouette is {score:.3f}, the highest of all" in frame.caption
 
 

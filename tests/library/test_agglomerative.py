@@ -60,10 +60,9 @@ def test_cuts_match_scikit_learn(linkage, cut):
 def test_each_merge_takes_the_least_distance_in_the_table_even_with_ties(linkage, seed):
     X = np.random.default_rng(seed).integers(0, 5, (30, 2)) / 10
     *merges, last = AgglomerativeClustering(linkage=linkage).steps(X)
-    tables = distance_tables(X, last.children, linkage, range(len(merges)))
-    for done, (merge, (clusters, sizes, table)) in enumerate(zip(merges, tables, strict=True)):
-        members = np.unique(clusters_after(last.children, done), return_counts=True)
-        assert_array_equal((clusters, sizes), members)
+    requests = [(m, np.unique(clusters_after(last.children, m))) for m in range(len(merges))]
+    tables = distance_tables(X, last.children, linkage, requests)
+    for merge, (_, clusters), table in zip(merges, requests, tables, strict=True):
         a, b = np.searchsorted(clusters, merge.pair)
         assert_allclose([table[a, b], table[np.triu_indices(len(table), 1)].min()], merge.height)
 

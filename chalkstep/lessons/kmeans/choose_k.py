@@ -9,21 +9,21 @@ from algorithms.distances import euclidean
 from algorithms.kmeans import sum_of_squares
 from algorithms.silhouette import silhouettes, within_and_between
 from chalkstep.data.dataset import Dataset
-from chalkstep.figures import style
-from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
-from chalkstep.figures.panels import Across, Down, Figure, Formula, Row, Table, formula
-from chalkstep.figures.plane import Plane
-from chalkstep.figures.text import fixed, num, percent
-from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
-from chalkstep.lessons.kit.long_runs import watched
-from chalkstep.lessons.kit.settings import Number, Values
-from chalkstep.lessons.kmeans.picture import (
-    START,
+from chalkstep.figures.charts import axis
+from chalkstep.figures.clusters import (
+    against_k,
     cell_traces,
     centre_marks,
     cluster_legend,
     cluster_points,
 )
+from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.plane import Plane
+from chalkstep.figures.text import fixed, num, percent
+from chalkstep.lessons.kit.clustering import START
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.settings import Number, Values
 
 STARTS = Number(
     "starts", "Starts for each k", 3, 1, 10, help="The one with the lowest sum of squares is kept."
@@ -46,8 +46,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
     best = max(scores, key=scores.__getitem__, default=1)
     plane = Plane(data, equal=True)
     charts = [
-        _against_k("sum of squares", sums, 1.08 * sums[1] or 1, ks),
-        _against_k("mean silhouette", scores, 1, ks),
+        against_k(sums, ks[-1], axis("sum of squares", 0, 1.08 * sums[1] or 1)),
+        against_k(scores, ks[-1], axis("mean silhouette", min([0, *scores.values()]), 1)),
     ]
 
     def one_silhouette(k: int) -> Formula:
@@ -79,7 +79,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         centres = model.cluster_centers_
         traces = [
             *cell_traces(plane, centres),
-            *cluster_points(plane, model.labels_, k),
+            *cluster_points(plane, model.labels_),
             plane.rings([0]),
             centre_marks(plane, centres),
         ]
@@ -107,12 +107,6 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     note = f"Each k shows the best of {len(seeds)} k-means++ starts." if len(seeds) > 1 else ""
     return Run(ks, frame, notes=[*plane.notes(painted=False), note], pace=1)
-
-
-def _against_k(name: str, by_k: dict[int, float], top: float, ks: range) -> Figure:
-    x, y = list(by_k), list(by_k.values())
-    traces = [line(x, y, style.TEST), dots(x, y, style.TEST, 7)]
-    return chart(traces, counting_axis("k", 1, ks[-1]), axis(name, min([0, *y]), top))
 
 
 TIMELINE = Timeline(

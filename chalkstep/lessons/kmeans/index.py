@@ -11,20 +11,15 @@ from algorithms.distances import euclidean, nearest_first
 from algorithms.kmeans import assign_points
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
+from chalkstep.figures.clusters import cell_traces, centre_marks, cluster_key
 from chalkstep.figures.distance import minkowski_terms
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, Trace, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, listing, num, point
+from chalkstep.lessons.kit.clustering import MOST_K, run_steps
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
 from chalkstep.lessons.kit.settings import Number, Setting, Values
-from chalkstep.lessons.kmeans.picture import (
-    MOST_K,
-    cell_traces,
-    centre_marks,
-    cluster_key,
-    run_steps,
-)
 from chalkstep.lessons.kmeans.working import centre_table
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from algorithms import KMeans
-from algorithms.base import Floats
 from algorithms.kmeans import (
     Assign,
     Draw,
@@ -18,26 +17,34 @@ from algorithms.kmeans import (
     sum_of_squares,
 )
 from chalkstep.data.dataset import Dataset
-from chalkstep.figures import style
-from chalkstep.figures.charts import axis, chart, dots, line
-from chalkstep.figures.panels import Across, Button, Buttons, Down, Figure, Handles, Panel
-from chalkstep.figures.plane import Plane
-from chalkstep.lessons.kit.lesson import Contender, Frame, Needs, Run, Timeline
-from chalkstep.lessons.kit.long_runs import thinned
-from chalkstep.lessons.kit.settings import Choice, Number, Points, Setting, Values
-from chalkstep.lessons.kmeans import working
-from chalkstep.lessons.kmeans.picture import (
-    MOST_K,
-    START,
+from chalkstep.figures.charts import axis
+from chalkstep.figures.clusters import (
     cell_traces,
     centre_marks,
     cluster_legend,
     cluster_points,
-    run_steps,
+    score_chart,
     trails,
 )
+from chalkstep.figures.panels import Across, Down, Figure, Panel
+from chalkstep.figures.plane import Plane
+from chalkstep.lessons.kit.clustering import (
+    CLEAR_CENTRES,
+    DRAG_NOTE,
+    START,
+    K,
+    add_centre,
+    awaiting_centres,
+    centre_handles,
+    centres_setting,
+    placed_centres,
+    run_steps,
+)
+from chalkstep.lessons.kit.lesson import Contender, Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.settings import Choice, Setting, Values
+from chalkstep.lessons.kmeans import working
 
-K = Number("k", "Clusters k", 3, 1, MOST_K)
 DRAWN = ("init", "plus", "random")
 
 
@@ -47,35 +54,23 @@ def settings(data: Dataset) -> list[Setting]:
         Choice("init", "Start", "plus", starts),
         replace(K, when=DRAWN),
         replace(START, when=DRAWN),
-        Points("centres", "Centres", (), len(data.numeric), MOST_K, when=("init", "placed"), per_data=True,
-               help="Click the plot, or type them like this: 1, 4; 5, 1"),
-    ]  # fmt: skip
+        centres_setting(data),
+    ]
 
 
 def play(data: Dataset, values: Values) -> Run[Any]:
     placed = values["init"] == "placed"
-    yours = np.reshape(values["centres"], (-1, len(data.numeric)))
+    yours = placed_centres(data, values)
     plane = Plane(data, equal=True, include=yours[:, data.axes])
-    add = (
-        _placing([*map(_written, yours), plane.template(plane.typical)])
-        if placed and len(yours) < MOST_K
-        else None
-    )
     if placed and not len(yours):
-        empty = plane.figure([plane.marks(data.train)], click=add)
-        first = Frame(
-            "Click the plot to place the first centre.",
-            Across([replace(empty, size=1.3), Down([])]),
-            move="Start",
-            code=[],
-        )
-        return Run([first], lambda frame: frame)
+        return awaiting_centres(plane)
 
+    add = add_centre(plane, yours) if placed else None
     k = len(yours) if placed else values["k"]
     init = (
         data.scaler.apply(yours) if placed else {"plus": "k-means++"}.get(values["init"], "random")
     )
-    steps: list[Any] = run_steps(KMeans(k, init=init, random_state=values["start"]), data)
+    steps = run_steps(KMeans(k, init=init, random_state=values["start"]), data)
     opening = sum(not isinstance(step, Assign | Move) for step in steps)
     sums = [step.inertia for step in steps[opening:]]
     legend = cluster_legend(k)
@@ -87,7 +82,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             history = [earlier.centres for earlier in steps[opening : i + 1]]
             traces = [
                 *cell_traces(plane, borders),
-                *cluster_points(plane, step.labels, k),
+                *cluster_points(plane, step.labels),
                 trails(plane, history),
             ]
             traces.append(plane.rings([] if row is None else [row]))
@@ -101,7 +96,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             ]
         else:
             traces = [plane.marks(data.train)]
-        handles = _handles(plane, data.scaler.undo(step.centres)) if len(step.centres) == k else []
+        handles = centre_handles(plane, step.centres) if len(step.centres) == k else []
         traces.append(centre_marks(plane, step.centres))
         return plane.figure(traces, legend=legend, handles=handles, click=add, size=1.3)
 
@@ -120,7 +115,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             code = [sum_of_squares if placed else random_centres]
         side: list[Panel] = [work.formula, work.table, _falling(sums, i + 1 - opening)]
         if placed:
-            side.append(Buttons([Button("Clear the centres", _placing([]))], size=0))
+            side.append(CLEAR_CENTRES)
         label = f"Round {step.n_iter}" if i >= opening else "Start"
         return Frame(
             work.caption,
@@ -132,7 +127,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
 
     notes = [
         *plane.notes(painted=False),
-        "Drag a centre to start again from there. A tie goes to the lower-numbered centre.",
+        f"{DRAG_NOTE} A tie goes to the lower-numbered centre.",
     ]
     notes += ["Distances and sums of squares are in scaled units."] * data.scaled
     return Run(thinned(range(len(steps)), early=30), frame, notes=notes)
@@ -146,23 +141,7 @@ def _falling(sums: list[float], done: int) -> Figure:
         "round", 0.8, rounds[-1] + 0.2, showgrid=False, **({"dtick": 1} if len(sums) < 24 else {})
     )
     y = axis("sum of squares", 0, 1.1 * sums[0] or 1, nticks=4)
-    return chart([line(*so_far, style.TEST), dots(*so_far, style.TEST, 7)], x, y, size=1.5)
-
-
-def _handles(plane: Plane, centres: Floats) -> list[Handles]:
-    texts = [_written(centre) for centre in centres]
-    return [
-        Handles([x], [y], _placing([*texts[:c], plane.template(centres[c]), *texts[c + 1 :]]))
-        for c, (x, y) in enumerate(centres[:, plane.data.axes])
-    ]
-
-
-def _written(centre: Floats) -> str:
-    return ",".join(f"{value:.12g}" for value in centre.round(6))
-
-
-def _placing(centres: list[str]) -> dict[str, str]:
-    return {"init": "placed", "centres": ";".join(centres), "step": "0"}
+    return score_chart(*so_far, x, y, size=1.5)
 
 
 TIMELINE = Timeline(

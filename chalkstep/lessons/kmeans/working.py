@@ -8,10 +8,10 @@ from algorithms.base import Floats, Ints
 from algorithms.distances import squared_euclidean
 from algorithms.kmeans import Assign, Draw, Move, Start
 from chalkstep.data.dataset import Dataset
+from chalkstep.figures.clusters import cluster_key
 from chalkstep.figures.distance import sum_of_gaps
 from chalkstep.figures.panels import Formula, Row, Table, formula
 from chalkstep.figures.text import count, elide, listing, num, percent, point
-from chalkstep.lessons.kmeans.picture import cluster_key
 
 BY_HAND = 15  # Up to this many points, the table lists each one's distances.
 

@@ -1,0 +1,114 @@
+"""Sweeps over eps and over minPts, each beside the k-distance plot."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from algorithms.base import Floats
+from algorithms.dbscan import is_core, k_distances, neighbours
+from chalkstep.data.dataset import Dataset, Unsuitable
+from chalkstep.figures import style
+from chalkstep.figures.charts import axis, chart, counting_axis, dots, labels, line
+from chalkstep.figures.clusters import ClusterPlane, round_steps
+from chalkstep.figures.panels import Across, Button, Buttons, Down, Trace
+from chalkstep.figures.text import count, num
+from chalkstep.lessons.dbscan.model import (
+    BORDER_RULE,
+    MIN_POINTS,
+    build,
+    eps_setting,
+    notes,
+    suggested_eps,
+)
+from chalkstep.lessons.dbscan.picture import LEGEND, cluster_table, kinds_of_point, outcome, reach
+from chalkstep.lessons.kit.clustering import any_table, extra_settings, with_extra
+from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
+from chalkstep.lessons.kit.settings import Values
+
+MOST_MIN_POINTS = 20
+
+
+def play_eps(data: Dataset, values: Values) -> Run[Values]:
+    data, added = with_extra(data, values)
+    if values["minpts"] > len(data.Z):
+        raise Unsuitable(
+            f"With only {count(len(data.Z), 'point')}, none can be core. Lower minPts."
+        )
+    usual = suggested_eps(data, values["minpts"])
+    radii = round_steps(2.5 * usual)
+    start = int(np.abs(np.array(radii) - usual).argmin())
+    return _sweep(data, added, [{**values, "eps": eps} for eps in radii], "eps", start)
+
+
+def play_min_points(data: Dataset, values: Values) -> Run[Values]:
+    data, added = with_extra(data, values)
+    trials = [{**values, "minpts": m + 1} for m in range(min(MOST_MIN_POINTS, len(data.Z)))]
+    return _sweep(data, added, trials, "minPts", min(MIN_POINTS.default, len(trials)) - 1)
+
+
+def _sweep(
+    data: Dataset, added: list[str], trials: Sequence[Values], name: str, start: int
+) -> Run[Values]:
+    plane, n = ClusterPlane(data), len(data.Z)
+
+    @cache
+    def least_eps(min_points: int) -> Floats:
+        return k_distances(data.Z, min_points)
+
+    @cache
+    def curve(min_points: int) -> Trace:
+        order = np.argsort(least_eps(min_points), kind="stable")
+        heights = [float(f"{height:.4g}") for height in least_eps(min_points)[order]]
+        return dots(
+            np.arange(1, n + 1), heights, style.TEST, plane.point_size, edge_width=0,
+            customdata=data.rows[order],
+        )  # fmt: skip
+
+    top = 1.1 * max(trials[-1]["eps"], least_eps(trials[-1]["minpts"]).max()) or 1
+    axes = counting_axis("points, by k-distance", 1, n), axis("k-distance", 0, top)
+    ends = axes[0]["range"]
+
+    def frame(trial: Values) -> Frame:
+        eps, min_points = trial["eps"], trial["minpts"]
+        model = build(trial).fit(data.Z)
+        core = np.isin(data.train, model.core_sample_indices_)
+        traces = [*kinds_of_point(plane, model.labels_, core), reach(plane, 0, eps)]
+        level = [
+            line(ends, [eps, eps], style.ACCENT),
+            labels(ends[:1], [eps], [f"eps = {num(eps)}"], style.ACCENT),
+        ]
+        title = f"k-distance: how far to gather k = {count(min_points, 'point')}, counting itself"
+        plot = chart(
+            [curve(min_points), *level], *axes, cursor=core.sum() + 0.5, title=title, size=1.6
+        )
+        visit = {"timeline": "steps", "eps": f"{eps:.12g}", "minpts": str(min_points)}
+        side = [
+            plot,
+            cluster_table(plane, model.labels_, core, 1),
+            Buttons([Button("Step through this", visit)], size=0),
+        ]
+        label = f"{name} = {num(trial[name.lower()])}"
+        return Frame(
+            f"With eps = {num(eps)} and minPts = {min_points}: {outcome(model.labels_, core)}. "
+            "A point is core if its k-distance is at most eps.",
+            Across([plane.figure(traces, legend=LEGEND, size=1.3), Down(side)]),
+            move=f"Try {label}",
+            code=[k_distances, neighbours, is_core],
+            label=label,
+        )
+
+    circle = f"The red outline shows eps round row {data.rows[0]}."
+    return Run(
+        trials, frame, notes=[*added, *notes(plane), circle], start=start, pace=2 * SWEEP_PACE
+    )
+
+
+EPS = Timeline(
+    "eps", "Choose eps", any_table("stretched"),
+    lambda data: [MIN_POINTS, BORDER_RULE, *extra_settings(data)], play_eps,
+)  # fmt: skip
+MIN_PTS = Timeline(
+    "minpts", "Choose minPts", any_table("stretched"),
+    lambda data: [eps_setting(data), BORDER_RULE, *extra_settings(data)], play_min_points,
+)  # fmt: skip

@@ -1,0 +1,120 @@
+"""What the clustering lessons share: starts that can be dragged, and points of the user's own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from algorithms.base import Estimator, Floats
+from chalkstep.data.dataset import Dataset, Unsuitable
+from chalkstep.figures.clusters import centre_places
+from chalkstep.figures.panels import Across, Button, Buttons, Down, Handles, Send
+from chalkstep.figures.plane import Plane
+from chalkstep.figures.text import count
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run
+from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.settings import Number, Points, Setting, Switch, Values
+
+MOST_K, MOST_ROWS = 12, 3000
+K = Number("k", "Clusters k", 3, 1, MOST_K)
+START = Number(
+    "start", "Start seed", 0, 0, 9999, typed=True, help="Another seed draws other starting centres."
+)
+DRAG_NOTE = "Drag a centre to start again from there."
+
+
+def any_table(default: str) -> Needs:
+    """For a view that takes one feature or more."""
+    return Needs(("cluster",), default, axes=(1, 2), use=("plotted", "all"), most_rows=MOST_ROWS)
+
+
+def run_steps(model: Estimator, data: Dataset, expected: int = 60) -> list[Any]:
+    try:
+        return list(watched(model.steps(data.Z), expected))
+    except ValueError as error:
+        raise Unsuitable(str(error)) from None
+
+
+def centres_setting(data: Dataset) -> Points:
+    """It applies when the setting `init` is "placed"."""
+    return Points(
+        "centres", "Centres", (), len(data.numeric), MOST_K, when=("init", "placed"), per_data=True,
+        help="Click the plot, or type them like this: 1, 4; 5, 1",
+    )  # fmt: skip
+
+
+def placed_centres(data: Dataset, values: Values) -> Floats:
+    """In the user's units."""
+    return np.reshape(values["centres"], (-1, len(data.numeric)))
+
+
+def add_centre(plane: Plane, placed: Floats) -> Send | None:
+    """What a click sends to place one more, if there is room."""
+    more = _placing([*map(_written, placed), plane.template(plane.typical)])
+    return more if len(placed) < MOST_K else None
+
+
+def awaiting_centres(plane: Plane) -> Run[Frame]:
+    empty = plane.figure(
+        [plane.marks(plane.data.train)], click=add_centre(plane, np.empty(0)), size=1.3
+    )
+    caption = "Click the plot to place the first centre."
+    return Run(
+        [Frame(caption, Across([empty, Down([])]), move="Start", code=[])], lambda frame: frame
+    )
+
+
+def centre_handles(plane: Plane, centres: Floats) -> list[Handles]:
+    """`centres` are in the model's space."""
+    rows = plane.data.scaler.undo(centres)
+    texts = [_written(row) for row in rows]
+    return [
+        Handles([x], [y], _placing([*texts[:c], plane.template(rows[c]), *texts[c + 1 :]]))
+        for c, (x, y) in enumerate(centre_places(plane, centres))
+    ]
+
+
+def _written(centre: Floats) -> str:
+    return ",".join(f"{value:.12g}" for value in centre.round(6))
+
+
+def _placing(centres: Sequence[str]) -> Send:
+    return {"init": "placed", "centres": ";".join(centres), "step": "0"}
+
+
+CLEAR_CENTRES = Buttons([Button("Clear the centres", _placing([]))], size=0)
+
+
+def extra_settings(data: Dataset) -> list[Setting]:
+    hint = "A number for each feature, in the table's units, like this: 1, 4; 5, 1"
+    return [
+        Points("extra", "Extra points", (), len(data.numeric), 50, per_data=True, folded=True, help=hint),
+        Switch("alone", "Use only the extra points", False, per_data=True, folded=True),
+    ]  # fmt: skip
+
+
+def with_extra(data: Dataset, values: Values) -> tuple[Dataset, list[str]]:
+    """The data with the user's points at the end, scaled as the rest were, and a note of that."""
+    extra = np.reshape(values["extra"], (-1, len(data.numeric)))
+    if not len(extra):
+        return data, []
+    kept = data.rows[: 0 if values["alone"] else None]
+    first = kept.max(initial=0) + 1
+    X = np.vstack([data.X[: len(kept)], extra])
+    joined = replace(
+        data,
+        table=pd.DataFrame(X, columns=data.numeric),
+        X=X,
+        y=np.zeros(len(X), int),
+        rows=np.concatenate([kept, first + np.arange(len(extra))]),
+        train=np.arange(len(X)),
+    )
+    points = count(len(extra), "extra point")
+    note = (
+        f"With {points}, from row {first}."
+        if len(kept)
+        else f"Showing only the {points} (see More)."
+    )
+    return joined, [note]
