@@ -29,6 +29,7 @@ def test_four_points_by_hand():
     frames, x = frames_of(LESSON, example(LESSON, "Four points by hand")), np.array([1, 2, 5, 6])
     densities = norm([1, 4], np.sqrt(1.5)).pdf(x[:, None])
     r = densities / densities.sum(axis=1, keepdims=True)
+    assert [row["r"] for row in tables_of(frames[0])[0]] == ["?", "?"]
     shares = tables_of(frames[1])[0]
     assert_allclose(column(shares, "Density N(x)"), densities[1], rtol=1e-3)
     assert_allclose(column(shares, "r"), [*r[1], 1], atol=1e-3)

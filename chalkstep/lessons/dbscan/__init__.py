@@ -61,7 +61,7 @@ LESSON = Lesson(
         Example(
             "Uneven density",
             "No eps works: before the loose cluster is whole, clusters have run into each other.",
-            "timeline=eps&data=uneven&noise=0.6",
+            "timeline=eps&data=uneven&noise=0.5&step=5",
         ),
     ],
     cover="step=last",

@@ -88,7 +88,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     ]
     axes = (
         counting_axis("round", 0, len(likelihoods) - 1),
-        axis_around("log-likelihood", likelihoods, nticks=4),
+        axis_around("mean ln p(x)", likelihoods, nticks=4),
     )
 
     def frame(i: int) -> Frame:
@@ -100,7 +100,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             move, code, done = "M step: refit", [maximise, scatter, restrict], step.n_iter
         else:
             work, code = (
-                working.responsibilities(data, step, row),
+                (working.responsibilities if i else working.to_work_out)(data, step, row),
                 [expect, log_joint, log_gaussian],
             )
             move, done = "E step: share points", step.n_iter if i else 0
@@ -127,7 +127,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         label = "Start" if not i else "End" if i == len(steps) - 1 else f"Round {(i + 1) // 2}"
         return Frame(caption, Across(view), move=move, code=code, label=label)
 
-    hints = f"{DRAG_NOTE} Click a point to work it out. Log-likelihood: the mean of ln\u00a0p(x)."
+    hints = f"{DRAG_NOTE} Click a point to work it out."
     return Run(kept, frame, notes=[*added, *notes(plane), hints])
 
 

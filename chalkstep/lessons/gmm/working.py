@@ -1,6 +1,7 @@
 """The arithmetic of a mixture: one point's responsibilities, an M step's sums, the parameters."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -57,6 +58,14 @@ def responsibilities(data: Dataset, mixture: Mixture, row: int) -> tuple[Formula
     return working, Table(
         ["Component", "π", "Density N(x)", "π N(x)", "r"], [*rows, total], size=1.35
     )
+
+
+def to_work_out(data: Dataset, mixture: Mixture, row: int) -> tuple[Formula, Table]:
+    """The same, with the answers left for the reader."""
+    working, table = responsibilities(data, mixture, row)
+    rows = [Row([*line.cells[:2], "?", "?", "?"], links=line.links) for line in table.rows[:-1]]
+    rule = r"r_j = \frac{\pi_j N_j(x)}{p(x)} \qquad p(x) = \pi_1 N_1(x) + \pi_2 N_2(x) + \cdots"
+    return formula(rule, title=working.title), replace(table, rows=rows)
 
 
 def refit(data: Dataset, step: Maximise, floor: float) -> tuple[Formula, Table]:
