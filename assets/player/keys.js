@@ -36,7 +36,7 @@ export function listenForKeys(player, signal) {
    */
   function claims(target, key) {
     if (target.closest(OPEN_LIST)) return true;
-    if (key.startsWith("Page")) return false;
+    if (key.startsWith("Page") || (!tabbed && target.matches("[role=combobox]"))) return false;
     if (player.root.contains(target))
       return tabbed && key === " " && target.matches("button, select");
     return target.matches(TYPED_OR_SLID) || (tabbed && target !== document.body);

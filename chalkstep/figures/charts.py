@@ -44,7 +44,7 @@ def padded(values: ArrayLike, share: float = 0.07) -> tuple[float, float]:
     numbers = np.asarray(values, float)
     numbers = numbers[np.isfinite(numbers)]
     low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0.0, 0.0)
-    room = share * (high - low) or 0.5
+    room = share * (high - low) or max(0.5, 1e-6 * abs(low))
     return low - room, high + room
 
 

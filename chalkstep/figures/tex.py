@@ -31,4 +31,6 @@ def mathml(latex: str) -> str:
 @lru_cache(maxsize=2000)
 def _outline(latex: str) -> str:
     latex = re.sub(r"(?<=\d)e([+−])0*(\d+)", r"\\times 10^{\1\2}", latex).replace("^{+", "^{")
-    return convert(latex.replace("−", "-"), display="block")
+    markup = convert(latex.replace("−", "-"), display="block")
+    # Left alone, browsers space a bar as an operator and stretch it to the tallest thing near it.
+    return re.sub("<mo(?=>&#x0(007C|2016);)", '<mo stretchy="false" lspace="0" rspace="0"', markup)

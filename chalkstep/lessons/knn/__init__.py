@@ -42,20 +42,20 @@ LESSON = Lesson(
         ),
         Example(
             "Scaling changes the answer",
-            "Unscaled, grams drown millimetres and this short-billed bird is called a Gentoo. "
-            "Set Scaling to Standardise, and it is an Adelie.",
+            "Unscaled, a gram counts as much as a millimetre: bill length shrinks to nothing, and this "
+            "short-billed bird is called a Gentoo. Under Data, set Scaling to Standardise: it is an Adelie.",
             "timeline=point&data=penguins&x=bill_length_mm&y=body_mass_g&scale=none"
             "&query=38,4900&step=last",
         ),
         Example(
             "Six rows by hand",
-            "Work out the distances from the origin, then step. k = 3 gives Red; try k = 1.",
+            "Check the six distances from the origin, then step. k = 3 gives the class named Red; try k = 1.",
             "timeline=point&data=six-neighbours&use=all&query=0,0,0&k=3",
         ),
         Example(
             "An odd k can still tie",
             "Three neighbours, three classes, one vote each.",
-            "timeline=point&data=blobs&noise=0.4&k=3&query=0,0&step=last",
+            "timeline=point&data=blobs&n=30&noise=0.1&test=0&k=3&query=0.1,-0.3&step=last",
         ),
         Example(
             "Predict a number",

@@ -44,7 +44,8 @@ def play(data: Dataset, values: Values) -> Run[Step]:
 
     def compared(i: int) -> list[str]:
         return [
-            cell if cell == own else f"{cell} ≠" for cell, own in zip(cells[i], query, strict=True)
+            cell if cell == own else f"{cell}\u00a0≠"
+            for cell, own in zip(cells[i], query, strict=True)
         ]
 
     def frame(step: Step) -> Frame:
@@ -66,6 +67,8 @@ def play(data: Dataset, values: Values) -> Run[Step]:
         return vote.frame(step, Across([vote.table(step, names, compared), side]), hamming)
 
     notes = ["≠ marks a cell that differs from the query.", tie_note(data)]
+    if (cells == "missing").any():
+        notes.append("A missing cell counts as one more category.")
     if left_out := data.table.shape[1] - len(names):
         notes.append(
             f"Columns left out: {left_out}. This view takes the first {MOST_COLUMNS} that have up to "
@@ -78,7 +81,13 @@ TIMELINE = Timeline(
     "categories",
     "Categories",
     Needs(
-        ("classify", "regress"), "play-tennis", axes=(0, 0), text=True, scale=False, categories=True
+        ("classify", "regress"),
+        "play-tennis",
+        axes=(0, 0),
+        text=True,
+        gaps=True,
+        scale=False,
+        categories=True,
     ),
     settings,
     play,

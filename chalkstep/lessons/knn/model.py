@@ -33,7 +33,11 @@ def model_for(data: Dataset, values: Values, k: int, metric: str, p: float = 2) 
 
 
 def tie_note(data: Dataset) -> str:
-    vote = "" if data.task == "regress" else " A tied vote goes to the class listed first."
+    vote = (
+        ""
+        if data.task == "regress"
+        else " A tied vote goes to the class first in alphabetical or numerical order."
+    )
     return f"Of rows equally near, the earlier counts first.{vote}"
 
 

@@ -78,8 +78,10 @@ def play(data: Dataset, values: Values) -> Run[Step]:
                 title=f"From the query{scaled or ' ' + point(query)} to row {vote.rows[i]}",
             )
         )
-        names = [f"{name} (scaled)" if data.scaled else name for name in data.numeric[:3]]
-        table = vote.table(step, names, lambda i: [num(value) for value in Z[i, :3]])
+        listed = data.axes if Z.shape[1] > 3 else list(range(Z.shape[1]))
+        names = [data.numeric[j] + " (scaled)" * data.scaled for j in listed]
+        more = ["…"] * (Z.shape[1] > 3)
+        table = vote.table(step, names + more, lambda i: [*map(num, Z[i, listed]), *more])
         view = Across([picture(step), Down([working, table])])
         return vote.frame(step, view, manhattan if p == 1 else euclidean if p == 2 else minkowski)
 

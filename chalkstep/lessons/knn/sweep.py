@@ -33,7 +33,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     # Slices through many features, and very large k, make each cell of the grid dear.
     cells = 200 if data.Z.shape[1] <= 2 else 100
-    plane, coarse = Plane(data, equal=True, cells=cells), Plane(data, equal=True, cells=100)
+    plane = Plane(data, equal=True, cells=cells)
+    coarse = plane if n <= 300 else Plane(data, equal=True, cells=100)
     surfaces: dict[int, NDArray[Any]] = {}
 
     def surface(k: int) -> NDArray[Any]:
@@ -46,6 +47,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     def frame(k: int) -> Frame:
         predicted = answers[ks.index(k)]
+        flawless = bool(np.allclose(predicted[data.train], data.y[data.train], 1e-12, 0))
         picture = (coarse if k in large else plane).painted(surface(k), plane.points, size=1.4)
         working = [
             replace(curves, cursor=k),
@@ -53,7 +55,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             error_table(data, predicted),
         ]
         return Frame(
-            f"With k = {k}, {error_words(data, predicted)}. {_remark(data, values, k, best)}",
+            f"With k = {k}, {error_words(data, predicted)}. {_remark(data, values, k, best, flawless)}",
             Across([picture, Down(working)]),
             move=f"Try k = {k}",
             code=[weighted_mean] if data.task == "regress" else [tally, plurality],
@@ -63,17 +65,17 @@ def play(data: Dataset, values: Values) -> Run[int]:
     return Run(ks, frame, notes=[*plane.notes(painted=True), tie_note(data)], pace=SWEEP_PACE)
 
 
-def _remark(data: Dataset, values: Values, k: int, best: int | None) -> str:
+def _remark(data: Dataset, values: Values, k: int, best: int | None, flawless: bool) -> str:
     if k == 1 or (values["weights"] == "distance" and k != best):
-        return (
-            "Each training row is its own nearest neighbour, so training error flatters the model."
-        )
+        if flawless:
+            return "Each training row is its own nearest neighbour, so training error flatters the model."
+        return "Training error would be 0, but some rows share their features and differ in label."
     if k == best:
-        return "No k does better on these test rows."
+        return "No other k does better on these test rows."
     if k == len(data.train):
         answer = "the mean" if data.task == "regress" else "the commonest class"
         return f"Every row is now a neighbour, so the answer is {answer} everywhere."
-    return f"Test error is first at its lowest at k = {best}." if best else ""
+    return f"No k beats {best} on these test rows." if best else ""
 
 
 TIMELINE = Timeline(

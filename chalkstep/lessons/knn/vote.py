@@ -130,7 +130,7 @@ class Vote:
         unit = "weighted votes" if self.weighted else "votes" if total > 1 else "vote"
         share = f"{num(votes[winner])} of {num(total)} {unit}"
         if len(tied) > 1:
-            return f"{listing(tied)} tie, each with {share}. The class listed first wins: {names[winner]}."
+            return f"{listing(tied)} tie, each with {share}. The first in sorted order wins: {names[winner]}."
         caption = f"Class {names[winner]} wins, with {share}."
         if self.weighted and self.distances[self.order[0]] == 0:
             return caption + " Rows at distance 0 take all the weight."
