@@ -59,7 +59,7 @@ def test_a_setting_keeps_the_step_and_the_link_keeps_all(tab, new_tab):
     tab.choose("Distance", "Manhattan")
     tab.at_step(3)
     assert tab.player.locator(".canvas").first.evaluate("node => node.kept")
-    tab.press("PageDown", 4)
+    tab.press("ArrowRight", 4)  # The focus is still in the sidebar.
     assert (tab.query["metric"], tab.query["step"], tab.query["seed"]) == ("manhattan", "4", "0")
     other = new_tab(tab.address)
     other.open(tab.page.evaluate("location.pathname.slice(1) + location.search"))

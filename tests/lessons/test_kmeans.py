@@ -8,7 +8,7 @@ from chalkstep.lessons.kit.data_choice import OwnTable
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.kmeans import LESSON
 from tests.lessons.clustering import names_shown, true_classes
-from tests.lessons.frames import example, frames_of, tables_of
+from tests.lessons.frames import example, formulas_of, frames_of, tables_of
 
 
 def test_six_points_by_hand():
@@ -36,6 +36,10 @@ def test_the_sweep_finds_three_blobs():
     frame, data = frames_of(LESSON, "timeline=sweep")[2], set_up(LESSON, {}).data
     score = silhouette_score(data.Z, names_shown(frame))
     assert f"silhouette is {score:.3f}, the highest of all" in frame.caption
+
+
+def test_a_point_alone_in_its_cluster_scores_zero():
+    assert formulas_of(frames_of(LESSON, "timeline=sweep&data=six-to-cluster")[-1]) == ["s=0"]
 
 
 def test_the_index_says_whether_it_found_the_true_neighbour():

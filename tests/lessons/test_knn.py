@@ -82,3 +82,11 @@ def test_hamming_counts_the_differences():
     frames = frames_of(LESSON, "timeline=categories&q1=Sunny&q2=Cool&q3=High&q4=Strong&k=1")
     assert formulas_of(frames[1]) == ["d=0+1+0+04=0.25"]
     assert tables_of(frames[1])[0][0]["Row"] == "2"
+
+
+def test_twins_that_disagree_explain_a_training_error_at_k_1():
+    assert "share their features" in frames_of(LESSON, "data=iris")[0].caption
+    assert (
+        "0 of 210 training rows" in (caption := frames_of(LESSON)[0].caption)
+        and "flatters" in caption
+    )

@@ -55,6 +55,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
             return formula(
                 r"s = \frac{b - a}{\max(a, b)}", title="A silhouette needs a second cluster", size=0
             )
+        if np.sum(models[k].labels_ == models[k].labels_[0]) == 1:
+            title = f"Row {data.rows[0]} is alone in its cluster, which scores 0 by convention"
+            return formula("s = 0", title=title, size=0)
         a, b = (part[:1] for part in a_and_b[k])
         return formula(
             rf"s = \frac{{b - a}}{{\max(a, b)}} = \frac{{{num(b[0])} - {num(a[0])}}}{{{num(max(a[0], b[0]))}}}"

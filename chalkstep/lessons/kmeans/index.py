@@ -42,6 +42,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     to_centres, to_rows = (euclidean(query[None], rows)[0] for rows in (centres, data.Z))
     plane = Plane(data, equal=True, include=row)
     cells, names = cell_traces(plane, centres), [f"cluster {c + 1}" for c in range(k)]
+    scaled = " (scaled)" * data.scaled
     which = f"cluster{'s' * (len(probed) > 1)} {listing(str(c + 1) for c in probed)}"
 
     def view(searched: Ints, marks: list[Trace], working: Formula, table: Table) -> Across:
@@ -53,20 +54,20 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     def distance(to: Floats, name: str, value: float) -> Formula:
         return formula(
             f"d = {minkowski_terms(query, to)} = {num(value)}",
-            title=f"From the query to {name}",
+            title=f"From the query{scaled} {point(query)} to {name}",
             size=0,
         )
 
     def nearest_rows(rows: Ints, title: str) -> Table:
         lines = [
             Row(
-                [str(data.rows[i]), point(data.X[i]), cluster_key(labels[i]), num(to_rows[i])],
+                [str(data.rows[i]), point(data.Z[i]), cluster_key(labels[i]), num(to_rows[i])],
                 mark="best" * (place == 0),
                 links=[int(data.rows[i])],
             )
             for place, i in enumerate(rows[nearest_first(to_rows[rows])[:15]])
         ]
-        return Table(["Row", "Point", "Cluster", "Distance"], lines, title=title)
+        return Table(["Row", f"Point{scaled}", "Cluster", "Distance"], lines, title=title)
 
     def build() -> Frame:
         working = formula(

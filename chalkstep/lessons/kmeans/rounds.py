@@ -96,7 +96,8 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             ]
         else:
             traces = [plane.marks(data.train)]
-        handles = centre_handles(plane, step.centres) if len(step.centres) == k else []
+        # While centres are still being drawn, a drag keeps the later draws too.
+        handles = centre_handles(plane, steps[max(i, opening - 1)].centres)[: len(step.centres)]
         traces.append(centre_marks(plane, step.centres))
         return plane.figure(traces, legend=legend, handles=handles, click=add, size=1.3)
 

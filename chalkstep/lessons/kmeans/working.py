@@ -135,7 +135,7 @@ def move(data: Dataset, step: Move, before: Assign) -> Working:
         f"from {num(before.inertia)} to {num(step.inertia)}."
     )
     if empty := [str(c + 1) for c in np.flatnonzero(sizes == 0)]:
-        caption += f" With no points, centre {listing(empty)} restarts at the worst-served point."
+        caption += f" A centre with no points ({listing(empty)}) restarts at a far-off point."
     c = int(np.argmax(sizes > 0))
     sums = elide(
         [rf"\frac{{{num(total)}}}{{{sizes[c]}}}" for total in data.X[step.labels == c].sum(axis=0)],
