@@ -3,6 +3,7 @@
 import { diagramView } from "./diagram.js";
 import { button, element } from "./dom.js";
 import { figureView } from "./figure.js";
+import { sceneView } from "./scene.js";
 import { tableView } from "./table.js";
 
 /** @import {Buttons, Formula, Group, Host, Panel, View} from "./types.js" */
@@ -12,6 +13,7 @@ const VIEWS = {
   Across: groupView,
   Down: groupView,
   Figure: figureView,
+  Scene: sceneView,
   Table: tableView,
   Diagram: diagramView,
   Formula: formulaView,

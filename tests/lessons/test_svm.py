@@ -13,10 +13,7 @@ from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.svm import LESSON
 from tests.lessons.frames import example, formulas_of, frames_of, tables_of, text_of
-
-
-def number(text):
-    return float(text.replace("−", "-").replace(",", ""))
+from tests.lessons.reading import number
 
 
 def data_of(link):
