@@ -3,6 +3,7 @@
 import { button } from "./dom.js";
 
 const READABLE = 0.75; // Left to itself, it goes no smaller than this, and pans instead.
+const OVERVIEW = 0.55; // Or than this, if that brings all of an overview into view.
 const LARGEST = 1.35;
 const CLOSEST = 3;
 const SLIP = 4; // A pointer that moved less than this many pixels was clicked, not dragged.
@@ -106,11 +107,13 @@ export function camera(port, scene, whole, onResize) {
      * @param {number[]} of The picture's size.
      * @param {number[]} place
      * @param {number[]} margin
+     * @param {boolean} overview Whether the whole matters more than the place.
      */
-    show(of, place, margin) {
+    show(of, place, margin, overview) {
       if (!room[0]) room = [port.clientWidth, port.clientHeight];
       size = of;
-      zoom = chosen ? Math.max(zoom, fit()) : Math.max(fit(), whole ? 0 : READABLE);
+      const least = whole || (overview && fit() >= OVERVIEW) ? 0 : READABLE;
+      zoom = Math.max(fit(), chosen ? zoom : least);
       corner = corner.map((at, axis) => {
         const off = Math.abs(at + zoom * place[axis] - room[axis] / 2);
         const inView = off <= room[axis] / 2 - 1.5 * zoom * margin[axis];

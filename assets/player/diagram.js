@@ -6,14 +6,14 @@ import { keyed } from "./theme.js";
 
 /** @import {Host, Key, Panel, Send, View} from "./types.js" */
 /**
- * @typedef {{key: string, parent: string, x: number, y: number, svg: string, links: number[],
- *   send: Send | null}} Part
- * @typedef {Panel & {parts: Part[], cell: number[], extent: number[], focus: string,
+ * @typedef {{key: string, parent: string, x: number, y: number, width: number, svg: string,
+ *   links: number[], send: Send | null}} Part
+ * @typedef {Panel & {parts: Part[], level: number, extent: number[], focus: string,
  *   marked: string[], legend: Key[]}} Diagram
  */
 
 const FEW_LINKS = 30; // Pointing at a box lights what it holds, unless that would light too much.
-const KNOB = 8; // How far above the bottom of its cell a box's folding knob is.
+const KNOB = 8; // How far above the bottom of its level a box's folding knob is.
 
 /**
  * @param {Host} host
@@ -70,7 +70,7 @@ export function diagramView(host) {
         class: "knob",
         role: "button",
         "aria-label": "Fold or unfold",
-        transform: `translate(0 ${diagram.cell[1] - KNOB})`,
+        transform: `translate(0 ${diagram.level - KNOB})`,
       },
       shape("circle", { r: 6.5 }),
       shape("path", { d: "M-3.5 0h7" }),
@@ -80,19 +80,19 @@ export function diagramView(host) {
       if (!folded.delete(key)) folded.add(key);
       arrange(key);
     });
-    return shape("g", { "data-key": key }, body, knob);
+    return shape("g", { "data-key": key }, ...body.querySelectorAll(".joint"), body, knob);
   }
 
   /** @param {string} [anchor] The part that should stay where it is on the screen. */
   function arrange(anchor) {
-    const { parts, cell, extent, focus, marked } = diagram;
+    const { parts, level, extent, focus, marked } = diagram;
     const showing = new Set([""]);
     const visible = parts.filter(
       ({ key, parent }) => showing.has(parent) && !folded.has(parent) && showing.add(key),
     );
     const tight = folded.size > 0 || !lens.holds(extent);
     const before = places.get(anchor ?? "") ?? 0;
-    places = tight ? closedUp(visible, cell[0]) : new Map(visible.map(({ key, x }) => [key, x]));
+    places = tight ? closedUp(visible) : new Map(visible.map(({ key, x }) => [key, x]));
 
     const parents = new Set(parts.map(({ parent }) => parent));
     const drawn = new Map(visible.map((part) => [part, groups.get(part) ?? groupFor(part)]));
@@ -116,11 +116,11 @@ export function diagramView(host) {
     }
     foldAll.textContent = folded.size ? "Unfold" : "Fold";
 
-    const bottom = Math.max(...visible.map(({ y }) => y)) + cell[1];
-    const size = tight ? [Math.max(...places.values()) + cell[0] / 2, bottom] : extent;
+    const right = Math.max(...visible.map(({ key, width }) => (places.get(key) ?? 0) + width / 2));
+    const size = tight ? [right, Math.max(...visible.map(({ y }) => y)) + level] : extent;
     if (anchor) return lens.hold(size, (places.get(anchor) ?? 0) - before);
-    const { key, y } = visible.find((part) => part.key === focus) ?? visible[0];
-    lens.show(size, [places.get(key) ?? 0, y + cell[1] / 2], cell);
+    const { key, y, width } = visible.find((part) => part.key === focus) ?? visible[0];
+    lens.show(size, [places.get(key) ?? 0, y + level / 2], [width, level], !focus);
   }
 
   return {
@@ -150,15 +150,14 @@ export function diagramView(host) {
 /**
  * Each part's x once every empty strip between them is taken out.
  * @param {Part[]} parts
- * @param {number} width
  */
-function closedUp(parts, width) {
-  let [was, now] = [-Infinity, -width / 2];
+function closedUp(parts) {
+  let [reach, removed] = [0, 0];
   const places = new Map();
-  for (const { key, x } of [...parts].sort((a, b) => a.x - b.x)) {
-    now += Math.min(x - was, width);
-    was = x;
-    places.set(key, now);
+  for (const { key, x, width } of [...parts].sort((a, b) => a.x - b.x + (b.width - a.width) / 2)) {
+    removed += Math.max(0, x - width / 2 - reach);
+    reach = Math.max(reach, x + width / 2);
+    places.set(key, x - removed);
   }
   return places;
 }

@@ -24,6 +24,7 @@ class Part(TypedDict):
     parent: str
     x: float
     y: float
+    width: float
     svg: str
     links: list[int]  # The keys of what it holds.
     send: Send | None
@@ -32,17 +33,17 @@ class Part(TypedDict):
 @dataclass(frozen=True)
 class Diagram(Panel):
     parts: Sequence[Part]  # Parents first.
-    cell: tuple[float, float]  # The width and height that each part may fill.
+    level: float  # The height of each part.
     extent: tuple[float, float]  # Of all that any frame shows, so that the picture holds still.
     focus: str = ""  # This part is outlined, and kept in view.
     marked: Sequence[str] = ()
     legend: Sequence[Key] = ()
 
 
-def columns(children: Mapping[int, Sequence[int]]) -> dict[int, float]:
-    """Each node's column, from 0. Parents are listed first, and end up midway over their children.
+def middles(children: Mapping[int, Sequence[int]], widths: Mapping[int, float]) -> dict[int, float]:
+    """Each node's x. Parents are listed first, and end up midway over their children.
 
-    Subtrees are pushed together until, on some level, they are one column apart.
+    Subtrees are pushed together until they touch on some level.
     """
     offset: dict[int, float] = {}
     outlines: dict[int, list[tuple[float, float]]] = {}  # The two ends of each level below a node.
@@ -51,17 +52,18 @@ def columns(children: Mapping[int, Sequence[int]]) -> dict[int, float]:
         for child in below:
             outline = outlines.pop(child)
             pairs = list(zip(joined, outline, strict=False))
-            offset[child] = shift = max((old[1] + 1 - new[0] for old, new in pairs), default=0)
+            offset[child] = shift = max((old[1] - new[0] for old, new in pairs), default=0)
             joined[: len(pairs)] = [(old[0], new[1] + shift) for old, new in pairs]
             joined += [(left + shift, right + shift) for left, right in outline[len(pairs) :]]
         middle = offset[below[-1]] / 2 if below else 0
         offset |= {child: offset[child] - middle for child in below}
-        outlines[node] = [(0, 0), *((left - middle, right - middle) for left, right in joined)]
+        own = -widths[node] / 2, widths[node] / 2
+        outlines[node] = [own, *((left - middle, right - middle) for left, right in joined)]
     ((root, outline),) = outlines.items()
-    column = {root: -min(left for left, _ in outline)}
+    x = {root: -min(left for left, _ in outline)}
     for node, below in children.items():
-        column |= {child: column[node] + offset[child] for child in below}
-    return column
+        x |= {child: x[node] + offset[child] for child in below}
+    return x
 
 
 def text_width(text: str, size: float) -> float:

@@ -38,8 +38,8 @@ def test_boxes_never_overlap_and_the_diagram_is_bounded(n):
     panel = picture.panel()
     assert len(panel.parts) == min(len(model.tree_.nodes()), MOST_NODES - 1)
     assert bool(picture.notes()) == (n == 3000)
-    for a, b in pairwise(sorted((part["y"], part["x"]) for part in panel.parts)):
-        assert a[0] != b[0] or b[1] - a[1] >= panel.cell[0] - 1e-6
+    for a, b in pairwise(sorted((part["y"], part["x"], part["width"]) for part in panel.parts)):
+        assert a[0] != b[0] or b[1] - a[1] >= (a[2] + b[2]) / 2 - 1e-6
 
 
 def test_the_svg_file_holds_names_as_typed():

@@ -14,7 +14,7 @@ def impurity_latex(measure: str, counts: Sequence[float], value: float, name: st
     """`measure` is "entropy", "Gini" or "error rate"."""
     shares = [fraction(count, sum(counts)) for count in counts if count > 1e-9]
     if measure == "entropy":
-        terms = "-" + " - ".join(elide([rf"{p} \log_2 {p}" for p in shares], 4, r"\cdots"))
+        terms = "-" + " - ".join(elide([rf"{p} \, \log_2 \, {p}" for p in shares], 4, r"\cdots"))
     elif measure == "Gini":
         squares = [rf"\left({p}\right)^2" for p in shares]
         terms = "1 - " + " - ".join(elide(squares, 4, r"\cdots"))

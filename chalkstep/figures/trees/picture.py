@@ -93,11 +93,10 @@ class TreePicture:
             self._labels.update(zip(tree.children(node), labels, strict=True))
         self._contents = {node: words.contents(tree, tree.sums[node]) for node in self.drawn}
         self._colours = node_colours(data, tree)
-        self._width = min(WIDEST, max(NARROWEST, *map(self._room_needed, self.drawn)))
-        step = self._width + GAP
-        self._x = {node: step * (c + 0.5) for node, c in diagram.columns(children).items()}
-        depth = int(tree.depth[self.drawn].max())
-        self._extent = max(self._x.values()) + step / 2, LEVEL * (depth + 1)
+        self._widths = {node: self._room_needed(node) + GAP for node in self.drawn}
+        self._x = diagram.middles(children, self._widths)
+        right = max(x + self._widths[node] / 2 for node, x in self._x.items())
+        self._extent = right, LEVEL * (int(tree.depth[self.drawn].max()) + 1)
         self._legend = [style.key(code, data.classes[code]) for code in words.class_codes(tree)]
         self._parts: dict[tuple[int, int, int], Part] = {}
 
@@ -119,7 +118,7 @@ class TreePicture:
             parts.append(self._parts[state])
         return Diagram(
             parts,
-            (self._width + GAP, LEVEL),
+            LEVEL,
             self._extent,
             "" if focus is None else node_key(focus),
             [node_key(node) for node in marked],
@@ -141,10 +140,11 @@ class TreePicture:
     def _room_needed(self, node: int) -> int:
         widths = [
             1.06 * text_width(self._heading(self.tree, node), 13),
+            1.06 * text_width(words.answer(self.data, self.tree, self.tree.value[node]) + "?", 13),
             text_width(f"#{self.numbers[node]} {self._contents[node]}", 12),
             text_width(self._labels[node], 13) - 2 * PAD,
         ]
-        return int(max(widths)) + 2 * PAD + 1
+        return min(WIDEST, max(NARROWEST, int(max(widths)) + 2 * PAD + 1))
 
     def _heading(self, tree: Tree, node: int) -> str:
         if tree.children(node):
@@ -157,11 +157,12 @@ class TreePicture:
         foot = "" if children else words.REASONS[tree.reason(node)]
         if children and node not in self._opened:
             foot = "+ " + count(len(self.tree.nodes(node)) - 1, "node")
-        heading = "?" if undecided else self._heading(tree, node)
+        heading = self._heading(tree, node) + "?" * undecided
         number, label, contents = f"#{self.numbers[node]}", self._labels[node], self._contents[node]
         impurity = f"{words.measure(tree)} {words.amount(tree.impurity[node])}"
         tip = " · ".join(filter(None, [number, label, heading, contents, impurity, foot]))
-        width, room, base = self._width, self._width - 2 * PAD, LABEL + HEIGHT
+        width = self._widths[node] - GAP
+        room, base = width - 2 * PAD, LABEL + HEIGHT
         tint = "" if children or undecided else self._colours[node]
         pieces = [
             diagram.box(width, tip, tint, dashed=undecided),
@@ -182,6 +183,7 @@ class TreePicture:
             parent=node_key(parent) if node else "",
             x=self._x[node],
             y=LEVEL * tree.depth.item(node),
+            width=self._widths[node],
             svg="".join(pieces),
             links=[] if self.rows is None else self.rows[self.tree.rows_at(node)[0]].tolist(),
             send=self.sends.get(node),

@@ -27,11 +27,11 @@ VERDICTS = {
     "best": "best",
     "tied": "tie",
     "beaten": "",
-    "below_average": "gain below average",
-    "no_gain": "too little gain",
-    "small_branch": "branch too small",
-    "constant": "one value here",
-    "not_offered": "not offered",
+    "below_average": "below\u00a0average",
+    "no_gain": "low\u00a0gain",
+    "small_branch": "small\u00a0branch",
+    "constant": "constant",
+    "not_offered": "not\u00a0offered",
 }
 _MARKS = {"best": "best", "tied": "tie", "beaten": ""}
 
@@ -98,7 +98,7 @@ class SplitSheet:
                 )
             )
         order = words.class_order(self.data, self.tree) if words.class_codes(self.tree) else ""
-        branches = f"Branches: {words.shortened(order, 24)} {words.measure(self.tree)}"
+        branches = f"{words.shortened(order, 24)} {words.measure(self.tree)} of each branch".strip()
         return Table(["Best test", branches, *self._headings, ""], rows, title=title, size=size)
 
     def csv(self) -> str:

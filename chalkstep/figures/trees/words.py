@@ -103,7 +103,7 @@ def question(tree: Tree, split: Split) -> str:
     """A split in a few words: its first condition, or the feature if each category has a branch."""
     if split.groups and tree.task.rules.multiway:
         return tree.task.data.names[split.feature]
-    return shortened(conditions(tree, split)[0], 70)
+    return shortened(conditions(tree, split)[0], 48)
 
 
 def shortened(text: str, most: int) -> str:

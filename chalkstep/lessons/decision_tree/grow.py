@@ -1,0 +1,143 @@
+"""Growing the tree a node at a time: look, score the candidates, then split or stop."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from algorithms.trees.steps import AtNode, Divide, Done, Look, Score
+from algorithms.trees.tree import Tree
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures.panels import Panel, Send, Table
+from chalkstep.figures.scores import error_formula, error_table, error_words
+from chalkstep.figures.text import count
+from chalkstep.figures.trees.picture import largest_nodes
+from chalkstep.figures.trees.splits import SplitSheet
+from chalkstep.figures.trees.words import REASONS
+from chalkstep.lessons.decision_tree import model, telling
+from chalkstep.lessons.decision_tree.scene import Scene, stage
+from chalkstep.lessons.kit.lesson import Download, Frame, Run, Timeline
+from chalkstep.lessons.kit.settings import Setting, Switch, Values
+
+MOST_NODES = 255
+MOST_CANDIDATES = 2500  # Nodes × features: a table with many columns gets fewer nodes told.
+IN_FULL = 40  # Later nodes get one step, their decision.
+ID_COLUMN = Switch(
+    "ids", "Add an ID column", False, folded=True, per_data=True,
+    help="A column in which every row has a category of its own.",
+)  # fmt: skip
+
+
+def settings(data: Dataset) -> list[Setting]:
+    others = [model.depth_setting(data), *model.LIMITS, *model.PRUNING, model.LISTED]
+    return model.settings_for(data, others + [ID_COLUMN] * (len(data.y) <= model.BY_HAND))
+
+
+def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
+    if values.get("ids") and "ID" not in data.table:
+        ids = pd.DataFrame({"ID": [f"D{row:02}" for row in data.rows]})
+        data = replace(data, table=pd.concat([data.table, ids], axis=1))
+    story = [step for step in model.steps_of(data, values) if isinstance(step, AtNode | Done)]
+    tree, final = story[0].tree, story[-1].tree
+    told = largest_nodes(tree, min(MOST_NODES, MOST_CANDIDATES // data.table.shape[1]))
+    steps = _chosen(story, told)
+    sends: dict[int, Send] = {}
+    for place, step in enumerate(steps):
+        if isinstance(step, AtNode) and not isinstance(step, Look):
+            sends.setdefault(step.node, {"step": str(place)})
+    scene = Scene(data, values, tree, sends=sends, keep=told)
+    last = scene
+    if final is not tree:
+        last = Scene(
+            data, values, final, plane=scene.plane, sends=sends, numbers=scene.picture.numbers
+        )
+    files = last.downloads(final)
+
+    @cache
+    def scored(node: int) -> tuple[SplitSheet, Table, Download]:
+        number = scene.picture.numbers[node]
+        sheet = SplitSheet(
+            data,
+            tree,
+            node,
+            listed=next((int(f) for n, f in values["listed"] if n == number), None),
+            list_all=lambda feature: {"listed": f"{number},{feature}"},
+        )
+        table = sheet.panel(f"Candidates at #{number}. Click a row for its working.")
+        return sheet, table, Download("CSV", f"splits-node-{number}.csv", sheet.csv())
+
+    def frame(step: AtNode | Done) -> Frame:
+        if isinstance(step, Done):
+            return _finished(last, tree, files)
+        node, so_far, offered = step.node, step.so_far(), files
+        table: Panel
+        if isinstance(step, Look) or not telling.was_searched(tree, node):
+            sheet, table = None, telling.checklist(scene, node)
+            working = telling.node_formula(tree, node)
+        else:
+            sheet, table, csv = scored(node)
+            working, offered = telling.gain_formula(sheet), [*files, csv]
+        if isinstance(step, Look):
+            move, caption = "Look at the next node", telling.look(scene, node)
+        elif isinstance(step, Score) and sheet:
+            move, caption = "Score the candidates", telling.score(sheet)
+        elif isinstance(step, Divide) and sheet:
+            move, caption = "Split or stop", telling.divide(scene, sheet)
+        else:
+            move, caption = "Split or stop", telling.stop(scene, node)
+        rows = scene.rows_panel(so_far, node, scene.rows_at(node))
+        return Frame(
+            caption,
+            stage(rows, working, scene.picture.panel(so_far, node), table, data.table.shape[1]),
+            move=move,
+            code=telling.code(step),
+            label=scene.name(node),
+            downloads=offered,
+        )
+
+    notes, whole = scene.notes(), len(scene.picture.numbers)
+    if len(told) < whole:
+        notes.insert(0, f"The steps stop at the top {len(told)} of {whole:,} nodes.")
+    if len(told) > IN_FULL:
+        notes.insert(0, f"After {IN_FULL} nodes, each gets one step.")
+    return Run(steps, frame, notes=notes, start=min(2, len(steps) - 1))
+
+
+def _chosen(story: list[AtNode | Done], told: list[int]) -> list[AtNode | Done]:
+    early, later = set(told[:IN_FULL]), set(told[IN_FULL:])
+    return [
+        step
+        for step in story
+        if isinstance(step, Done)
+        or step.node in early
+        or (step.node in later and not isinstance(step, Look | Score))
+    ]
+
+
+def _finished(scene: Scene, grown: Tree, files: list[Download]) -> Frame:
+    tree, data = scene.tree, scene.data
+    answers, leaves = scene.answers(tree), len(tree.leaves())
+    size = count(leaves, "leaf", "leaves")
+    opening = f"The tree is finished, with {size}"
+    if tree is not grown:
+        opening = f"Pruning takes the tree from {len(grown.leaves()):,} leaves to {size}"
+    reasons = Counter(REASONS[tree.reason(leaf)] for leaf in tree.leaves())
+    stops = ", ".join(f"{reason}: {n:,}" for reason, n in reasons.most_common())
+    return Frame(
+        f"{opening} ({stops}), and {error_words(data, answers)}.",
+        stage(
+            scene.rows_panel(tree),
+            error_formula(data, answers),
+            scene.picture.panel(),
+            error_table(data, answers),
+            data.table.shape[1],
+        ),
+        move="Finish",
+        code=[Tree.answers],
+        label="finished",
+        downloads=files,
+    )
+
+
+TIMELINE = Timeline("grow", "Grow", model.NEEDS, settings, play)
