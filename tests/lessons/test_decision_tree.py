@@ -187,3 +187,22 @@ def test_the_cart_contender_is_scikit_learns_tree():
     model = cart.build({setting.name: setting.default for setting in cart.settings})
     theirs = DecisionTreeClassifier(max_depth=4, random_state=0).fit(data.X, data.y)
     assert (model.fit(data.X, data.y).predict(data.X) == theirs.predict(data.X)).all()
+
+
+@pytest.mark.parametrize("method", ["cart", "id3", "c45"])
+@pytest.mark.parametrize("timeline", [timeline.key for timeline in LESSON.timelines])
+def test_every_frame_of_a_messy_table_is_sound(timeline, method):
+    rng = np.random.default_rng(4)
+    table = pd.DataFrame(
+        {
+            "a": rng.integers(0, 9, 70).astype(float),
+            "kind": rng.choice(["u", "v, w", "x", "z"], 70),
+            "flag": rng.choice(["on", "off"], 70),
+        }
+    ).mask(rng.random((70, 3)) < 0.15)
+    mine = own(**table, y=rng.choice(["p", "q", "r"], 70, p=[0.5, 0.4, 0.1]))
+    link = f"data=own&label=y&timeline={timeline}&method={method}&weights=balanced&row=?,?,on"
+    for frame in frames_of(LESSON, link, mine):
+        assert not re.search(r"\b(nan|inf|None)\b", text_of(frame) + file_of(frame, "Rules"))
+        for diagram in (p for p in panels_in(frame.view) if isinstance(p, Diagram)):
+            assert diagram.focus in ["", *(part["key"] for part in diagram.parts)]

@@ -137,7 +137,7 @@ class SplitSheet:
         each = list(map(self._branch, work.sums, work.impurities.tolist()))
         if most is None:
             return " | ".join(each).replace("\u00a0", " ")
-        return " · ".join(elide(each, most))
+        return "; ".join(elide(each, most))
 
     def _detail(self, candidate: Candidate, work: Working) -> Panel:
         panels: list[Panel] = [self._arithmetic(candidate, work)]

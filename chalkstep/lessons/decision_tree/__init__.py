@@ -34,7 +34,7 @@ $$U = \frac{f + z^2/2n + z\sqrt{f(1 - f)/n + z^2/4n^2}}{1 + z^2/n}$$
 
 **Limits.** A deep tree learns the noise (Depth). A slightly different sample gives a different
 tree (Resample). Curves and diagonals become staircases. The best split now need not give the best
-tree (Build your own). A dominant class takes the doubtful leaves, unless the classes are weighted
+tree (Build). A dominant class takes the doubtful leaves, unless the classes are weighted
 (Class weights, under More).
 """
 

@@ -13,7 +13,6 @@ from chalkstep.figures.panels import Across, Button, Buttons, Row, Send, Table
 from chalkstep.figures.scores import error, error_words, parts
 from chalkstep.figures.text import count, num, percent
 from chalkstep.figures.trees import words
-from chalkstep.figures.trees.splits import SplitSheet
 from chalkstep.lessons.decision_tree import model
 from chalkstep.lessons.decision_tree.scene import Scene, stage
 from chalkstep.lessons.decision_tree.telling import holding
@@ -82,14 +81,7 @@ def play(data: Dataset, values: Values) -> Run[int | None]:
             chosen = SPLITS.write([*choices, (number, feature + 1, cut)])
             return {"splits": chosen, "listed": "", **sends[node]}
 
-        sheet = SplitSheet(
-            data,
-            tree,
-            node,
-            listed=next((int(f) for n, f in values["listed"] if n == number), None),
-            list_all=lambda feature: {"listed": f"{number},{feature}"},
-            choose=choose,
-        )
+        sheet = scene.sheet(node, choose)
         best = sheet.table.best
         buttons = [Button("Split as greedy would", choose(best.feature, 0))] if best else []
         buttons += [*undo, Button("Compare", {"step": str(len(leaves))})]
@@ -107,7 +99,7 @@ def play(data: Dataset, values: Values) -> Run[int | None]:
             move="Go to the next leaf",
             code=[tables.working],
             label=scene.name(node),
-            downloads=[*files, Download("CSV", f"splits-node-{number}.csv", sheet.csv())],
+            downloads=[*files, scene.sheet_download(sheet)],
         )
 
     notes = ["A node marked ? is still open: until it is split, it is a leaf.", *scene.notes()]
@@ -149,4 +141,4 @@ def _comparison(mine: Scene, greedy: Scene, buttons: Buttons, files: list[Downlo
     )
 
 
-TIMELINE = Timeline("build", "Build your own", model.NEEDS, settings, play)
+TIMELINE = Timeline("build", "Build", model.NEEDS, settings, play)

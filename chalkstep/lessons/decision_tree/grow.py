@@ -23,6 +23,9 @@ from chalkstep.lessons.kit.settings import Setting, Switch, Values
 MOST_NODES = 255
 MOST_CANDIDATES = 2500  # Nodes × features: a table with many columns gets fewer nodes told.
 IN_FULL = 40  # Later nodes get one step, their decision.
+AVERAGE_NOTE = (
+    "The average gain leaves out thresholds that gain less than their penalty, and ID-like columns."
+)
 ID_COLUMN = Switch(
     "ids", "Add an ID column", False, folded=True, per_data=True,
     help="A column in which every row has a category of its own.",
@@ -56,16 +59,9 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
 
     @cache
     def scored(node: int) -> tuple[SplitSheet, Table, Download]:
-        number = scene.picture.numbers[node]
-        sheet = SplitSheet(
-            data,
-            tree,
-            node,
-            listed=next((int(f) for n, f in values["listed"] if n == number), None),
-            list_all=lambda feature: {"listed": f"{number},{feature}"},
-        )
+        sheet, number = scene.sheet(node), scene.picture.numbers[node]
         table = sheet.panel(f"Candidates at #{number}. Click a row for its working.")
-        return sheet, table, Download("CSV", f"splits-node-{number}.csv", sheet.csv())
+        return sheet, table, scene.sheet_download(sheet)
 
     def frame(step: AtNode | Done) -> Frame:
         if isinstance(step, Done):
@@ -97,6 +93,8 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
         )
 
     notes, whole = scene.notes(), len(scene.picture.numbers)
+    if values.get("method") == "c45":
+        notes.append(AVERAGE_NOTE)
     if len(told) < whole:
         notes.insert(0, f"The steps stop at the top {len(told)} of {whole:,} nodes.")
     if len(told) > IN_FULL:

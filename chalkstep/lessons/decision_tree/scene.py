@@ -19,6 +19,7 @@ from chalkstep.figures.text import exact, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.leaves import LeafMap
 from chalkstep.figures.trees.picture import MOST_NODES, TreePicture
+from chalkstep.figures.trees.splits import SplitSheet
 from chalkstep.lessons.kit.lesson import Download
 from chalkstep.lessons.kit.settings import Values
 
@@ -85,6 +86,19 @@ class Scene:
         if inside is not None:
             points = [*self._faded, *self.plane.labelled(inside)]
         return self.leaves.figure([*points, *on_top], tree, focus, **more)
+
+    def sheet(self, node: int, choose: Callable[[int, int], Send] | None = None) -> SplitSheet:
+        """The node's split table, in which the user can ask for one feature's every threshold."""
+        number = self.picture.numbers[node]
+        listed = next(
+            (int(feature) for at, feature in self._values["listed"] if at == number), None
+        )
+        return SplitSheet(
+            self.data, self.tree, node, listed, lambda f: {"listed": f"{number},{f}"}, choose
+        )
+
+    def sheet_download(self, sheet: SplitSheet) -> Download:
+        return Download("CSV", f"splits-node-{self.picture.numbers[sheet.node]}.csv", sheet.csv())
 
     def downloads(self, tree: Tree) -> list[Download]:
         return [

@@ -46,7 +46,7 @@ def play(_: None, values: Values) -> Run[int]:
     ]
     edge, top = pair / total, max(1, float(entropy(blends).max()))
     axes = axis("share of class A", -0.03 * edge, 1.03 * edge), axis("impurity", -0.03, 1.07 * top)
-    plot = chart(curves, *axes, legend=legend, size=4)
+    plot = chart(curves, *axes, legend=legend)
 
     def frame(a: int) -> Frame:
         counts = [a, pair - a, *others]
@@ -60,8 +60,10 @@ def play(_: None, values: Values) -> Run[int]:
             f"{fixed(found['Gini'])} and error rate {fixed(found['error rate'])}. {_remark(counts)}",
             Across(
                 [
-                    Down([replace(plot, traces=[*curves, marks], cursor=a / total), _rows(counts)]),
-                    Down([_buttons(counts), _terms(counts), formula(*working)]),
+                    replace(plot, traces=[*curves, marks], cursor=a / total),
+                    Down(
+                        [_buttons(counts), _terms(counts), formula(*working, size=0), _rows(counts)]
+                    ),
                 ]
             ),
             move="Turn a B into an A",
