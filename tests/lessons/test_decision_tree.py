@@ -206,3 +206,10 @@ def test_every_frame_of_a_messy_table_is_sound(timeline, method):
         assert not re.search(r"\b(nan|inf|None)\b", text_of(frame) + file_of(frame, "Rules"))
         for diagram in (p for p in panels_in(frame.view) if isinstance(p, Diagram)):
             assert diagram.focus in ["", *(part["key"] for part in diagram.parts)]
+
+
+@pytest.mark.parametrize("timeline", ["grow", "trace"])
+def test_a_single_text_column_with_a_gap(timeline):
+    table = own(colour=["red", "red", None, "blue"], y=list("AABB"))
+    frame = frames_of(LESSON, f"data=own&label=y&timeline={timeline}", table)[-1]
+    assert [row["colour"] for row in table_with(frame, "Row")] == ["red", "red", "missing", "blue"]

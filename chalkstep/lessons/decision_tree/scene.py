@@ -137,7 +137,7 @@ class Scene:
 
     @cached_property
     def _cells(self) -> NDArray[Any]:
-        return self.data.table.iloc[:, self._columns].to_numpy(object, na_value=np.nan)
+        return self.data.table.iloc[:, self._columns].to_numpy(object)
 
     def _table(self, inside: Ints | None, pick: Callable[[int], Send] | None) -> Table:
         data = self.data
@@ -171,6 +171,8 @@ def plane_for(data: Dataset, values: Values, **more: Any) -> Plane | None:
 
 
 def cell_text(cell: object) -> str:
+    if cell is None:
+        return "missing"
     return str(cell) if isinstance(cell, bool | np.bool_) else exact(cell)
 
 

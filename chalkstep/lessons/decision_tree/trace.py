@@ -139,7 +139,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
 
 def _table_row(data: Dataset, place: int) -> list[Any]:
-    return data.table.iloc[[place]].to_numpy(object, na_value=np.nan)[0].tolist()
+    return data.table.iloc[[place]].to_numpy(object)[0].tolist()
 
 
 def _cells(data: Dataset, tree: Tree, typed: Sequence[Any]) -> list[Any]:
