@@ -77,7 +77,8 @@ class _Pool:
 
 
 def _json(value: Any) -> bytes:
-    return orjson.dumps(value, default=_listed, option=orjson.OPT_SERIALIZE_NUMPY)
+    text = orjson.dumps(value, default=_listed, option=orjson.OPT_SERIALIZE_NUMPY)
+    return bytes(memoryview(text))  # A copy, since orjson's own holds 4 kB however short it is.
 
 
 def _listed(value: Iterable[Any]) -> list[Any]:
