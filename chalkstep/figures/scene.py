@@ -43,15 +43,15 @@ class Room:
         spots: Any = [[0.5, -0.1, 0], [1.1, 0.5, 0], [0, 0, 1.07], [0, 0, 1], [0, 0, 0]]
         words = self._at(spots)
         floor[:, 2] = words[:2, 2] = 0
-        texts = [*names, f"{num(top, 1)} ", f"{num(bottom, 1)} "]
-        sides = ["middle center"] * 3 + ["middle left"] * 2
-        self.frame = [
-            self.lines([floor, self._at([[0, 0, 0], [0, 0, 1]])], style.MUTED, 1),
-            labels(words[:, 0], words[:, 1], texts, position=sides) | {"z": words[:, 2]},
-        ]
+        texts = [*names, num(top, 1), num(bottom, 1)]
+        sides = ["middle center"] * 3 + ["middle right"] * 2
+        self.frame = self.lines([floor, self._at([[0, 0, 0], [0, 0, 1]])], style.MUTED, 1)
+        self.names = labels(words[:, 0], words[:, 1], texts, position=sides) | {"z": words[:, 2]}
 
     def scene(self, traces: Sequence[Trace], **more: Any) -> Scene:
-        return Scene([*self.frame, *traces], np.transpose([self.low, self.high]).tolist(), **more)
+        return Scene(
+            [self.frame, *traces, self.names], np.transpose([self.low, self.high]).tolist(), **more
+        )
 
     def lines(self, pieces: Sequence[Floats] | Floats, *look: Any, **more: Any) -> Trace:
         """Separate lines, each a list of places, as one trace. The rest goes to `charts.line`."""

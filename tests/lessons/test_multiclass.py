@@ -99,3 +99,8 @@ def test_limits_are_reported():
 def test_two_classes_have_nothing_to_combine():
     (frame,) = frames_of(LESSON, "data=moons")
     assert "nothing to combine" in frame.caption
+
+
+@pytest.mark.parametrize("data", ["iris", "wine"])
+def test_the_default_rate_converges_on_features_far_from_zero(data):
+    assert "converged" in frames_of(LESSON, f"timeline=softmax&data={data}")[-1].caption

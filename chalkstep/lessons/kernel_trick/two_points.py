@@ -31,7 +31,7 @@ from chalkstep.lessons.svm.model import DEGREE, GAMMA, KERNEL
 
 MOVES = ["Pick two points", "Map x", "Map z", "Multiply and add", "Use the kernel"]
 UP_TO = Number(
-    "terms", "Terms up to degree", 6, 1, 9, when=("kernel", "rbf"),
+    "terms", "Terms up to degree", 3, 1, 9, when=("kernel", "rbf"),
     help="The RBF kernel's map never ends, so the table has to stop somewhere.",
 )  # fmt: skip
 
@@ -129,7 +129,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         )
         title = "The long way" + ", where g = exp(−γ (x₁² + x₂²))" * endless
         lines = [f"K(x, z) = {rule}", f"= {worked}", f"= {num(direct, 4)}"]
-        short = formula(*lines[: 3 if stage == 4 else 1], title="The short way", size=0.34)
+        short = formula(*lines[: 3 if stage == 4 else 1], title="The short way")
         return Frame(
             captions[stage],
             Across(
@@ -141,7 +141,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
                                 ["Feature", "φ(x)", "φ(z)", "Product"],
                                 rows,
                                 title=title,
-                                size=int(len(rows) > 12),
+                                size=3 * (len(rows) > 12),
                             ),
                             short,
                         ]

@@ -13,7 +13,7 @@ from chalkstep.lessons.kit.lesson import Run
 from chalkstep.lessons.kit.settings import Values
 
 Play = Callable[[Dataset, Values], Run[Any]]
-LARGE = 5  # A feature whose root mean square is above this slows descent and swamps a polynomial.
+LARGE = 3.5  # A feature whose root mean square is above this slows descent and swamps a polynomial.
 
 
 def taming_large_values(play: Play) -> Play:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from algorithms import LogisticRegression
-from algorithms.logistic import Update
-from chalkstep.data.dataset import Dataset
+from algorithms.logistic import RUNAWAY, Update
+from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures.text import count
 from chalkstep.lessons.kit.lesson import Contender, Needs
 from chalkstep.lessons.kit.long_runs import watched
@@ -42,6 +42,8 @@ def chosen_c(values: Values) -> float:
 
 
 def updates(data: Dataset, values: Values, **solver: Any) -> list[Update]:
+    if np.any(np.abs(values["start"]) > RUNAWAY):
+        raise Unsuitable("Those starting weights are too large. Keep each below a million million.")
     model = LogisticRegression(
         C=chosen_c(values),
         init=values["start"] or None,

@@ -23,8 +23,8 @@ class Picture:
         self.layout = plane.figure([]).layout
         self.notes = plane.notes(painted=True)
         if plane.flat:
-            plane.low[1], plane.high[1] = -0.06, 1.06
-            chance = axis(f"P({data.label}: {data.classes[-1]})", -0.06, 1.06, mirror=True)
+            plane.low[1], plane.high[1] = -0.06, 1.1
+            chance = axis(f"P({data.label}: {data.classes[-1]})", -0.06, 1.1, mirror=True)
             self.layout = {**self.layout, "yaxis": chance}
         self.shading_note = "Shading deepens where a class has a chance of 70%, 90% and 99%."
 

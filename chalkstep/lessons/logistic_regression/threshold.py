@@ -71,7 +71,7 @@ def play(data: Dataset, values: Values) -> Run[float]:
         here = dots([false_positive_rate(confusion)], [recall(confusion)], style.ACCENT, 15)
         mistakes = picture.plane.rings(np.intersect1d(rows[called != y], picture.plane.shown))
         return Frame(
-            f"Calling a row {data.classes[1]} when p ≥ {threshold:g} finds {tp} of the {tp + fn} such "
+            f"Calling a row “{data.classes[1]}” when p ≥ {threshold:g} finds {tp} of the {tp + fn} such "
             f"{part} rows, with {count(fp, 'false alarm')}.{trouble(model)}",
             Across(
                 [

@@ -68,7 +68,7 @@ LESSON = Lesson(
         ),
         Example(
             "Too large a γ",
-            "Each row gets an island of its own. Training error falls to nothing, and test error rises.",
+            "The boundary shrinks to islands round the rows. Training error is 0, and test error rises.",
             "timeline=gamma&data=moons&noise=0.3&C=10&step=last",
         ),
     ],

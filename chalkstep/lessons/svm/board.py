@@ -26,9 +26,9 @@ ON_MARGIN = 0.001  # Ten times the solver's tolerance.
 class Board:
     """Each move is a place among the drawn training rows, then where that row now stands."""
 
-    def __init__(self, original: Dataset, values: Values) -> None:
+    def __init__(self, original: Dataset, values: Values, cells: int = 80) -> None:
         moves = {place: xy for place, *xy in values["moved"]}
-        self.plane = plane = Plane(original, equal=True, cells=80, include=list(moves.values()))
+        self.plane = plane = Plane(original, equal=True, cells=cells, include=list(moves.values()))
         drawn = np.intersect1d(original.train, plane.shown)
         moves = {int(place): xy for place, xy in moves.items() if place in range(len(drawn))}
         self.moved = drawn[list(moves)]

@@ -49,7 +49,13 @@ def play(original: Dataset, values: Values) -> Run[int]:
     plane, data, penalty = board.plane, board.data, np.inf if hard else values["C"]
     model = solved(data, values, C=penalty)
     if hard and model.stop_ != "converged":
-        view = Across([board.figure(plane.points, []), Down(board.buttons(SOFTEN))])
+        asks = formula(
+            r"\text{hard: } y f(x) \ge 1",
+            r"\text{soft: } y f(x) \ge 1 - \xi",
+            title="What a margin asks of every row",
+            size=0,
+        )
+        view = Across([board.figure(plane.points, []), Down([asks, *board.buttons(SOFTEN)])])
         only = Frame(
             no_hard_margin(model), view, move="Look for a line", code=[Dual.no_margin_left]
         )

@@ -49,7 +49,7 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
     )
 
     def play(original: Dataset, values: Values) -> Run[int]:
-        board = Board(original, values)
+        board = Board(original, values, cells=140 if name == "gamma" else 80)  # Islands are small.
         plane, data = board.plane, board.data
         models = [solved(data, {**values, **fixed, name: x}) for x in watched(xs, len(xs))]
         answers = np.array([model.predict(data.Z) for model in models])

@@ -59,7 +59,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     measured = [
         plane.paths(strip, style.TEST, 0, fill="toself", fillcolor=tint),
         plane.paths(drops, style.MUTED, 1),
-        plane.rings(order[: max(wrong, 1)]),
+        plane.rings(np.union1d([nearest], plane.shown[margins[plane.shown] < -1e-9])),
     ]
     written = [LINE.write([end]) for end in ends]
     sends = ["{x},{y};" + written[1], written[0] + ";{x},{y}"]
