@@ -26,7 +26,15 @@ class Loss(ABC):
         """The second derivative of each row's loss with respect to its score."""
 
     @abstractmethod
-    def mean(self, scores: Floats, Y: Floats) -> float: ...
+    def of_rows(self, scores: Floats, Y: Floats) -> Floats: ...
+
+    def mean(self, scores: Floats, Y: Floats) -> float:
+        return float(self.of_rows(scores, Y).sum() / len(Y))
+
+    def staged(self, scores: Floats, Y: Floats) -> Floats:
+        """The mean for each of a stack of scores, such as one for each round."""
+        losses = self.of_rows(np.concatenate(scores), np.tile(Y, (len(scores), 1)))
+        return losses.reshape(len(scores), -1).mean(axis=1)
 
 
 class SquaredError(Loss):
@@ -41,8 +49,8 @@ class SquaredError(Loss):
     def hessians(self, predictions: Floats) -> Floats:
         return np.ones(predictions.shape)
 
-    def mean(self, scores: Floats, Y: Floats) -> float:
-        return float(np.square(Y - scores).sum() / len(Y))
+    def of_rows(self, scores: Floats, Y: Floats) -> Floats:
+        return np.square(Y - scores)[:, 0]
 
 
 class LogLoss(Loss):
@@ -59,5 +67,5 @@ class LogLoss(Loss):
     def hessians(self, predictions: Floats) -> Floats:
         return predictions * (1 - predictions)
 
-    def mean(self, scores: Floats, Y: Floats) -> float:
-        return float(row_losses(scores, Y).sum() / len(Y))
+    def of_rows(self, scores: Floats, Y: Floats) -> Floats:
+        return row_losses(scores, Y)

@@ -3,6 +3,7 @@
 import { diagramView } from "./diagram.js";
 import { button, element } from "./dom.js";
 import { figureView } from "./figure.js";
+import { listingView } from "./listing.js";
 import { sceneView } from "./scene.js";
 import { tableView } from "./table.js";
 
@@ -14,6 +15,8 @@ const VIEWS = {
   Down: groupView,
   Figure: figureView,
   Scene: sceneView,
+  Strip: figureView,
+  Listing: listingView,
   Table: tableView,
   Diagram: diagramView,
   Formula: formulaView,

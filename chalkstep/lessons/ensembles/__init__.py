@@ -1,0 +1,1 @@
+"""What the lessons on random forests, gradient boosting and XGBoost share."""

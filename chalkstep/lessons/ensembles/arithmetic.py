@@ -1,0 +1,143 @@
+"""One round's arithmetic for a few rows, as a table and as formulas."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Floats, Ints
+from algorithms.log_loss import sigmoid, softmax
+from algorithms.trees.boosting import Round
+from algorithms.trees.tree import Tree
+from chalkstep.figures import style, tex
+from chalkstep.figures.panels import Row, Table
+from chalkstep.figures.tex import term
+from chalkstep.figures.text import elide, exact, fixed, num
+from chalkstep.lessons.ensembles.boosted import Boosted
+
+Code = list[Callable[..., Any]]
+FOLLOWED, BY_HAND = 5, 20
+
+
+class Stage(IntEnum):
+    """How far a round has gone. WHOLE is all of it at once."""
+
+    START, SLOPES, TREE, STEP, WHOLE = range(5)
+
+
+class Arithmetic(ABC):
+    """`rows` are places among the training rows. Formulas work out the first of them."""
+
+    slopes: str  # What the trees are fitted to.
+    height: str  # The same for one row, with the sign of the way that its score should move.
+
+    def __init__(self, boosted: Boosted, column: int = 0) -> None:
+        self.boosted, self.column = boosted, column
+        self.rows = _rows_to_follow(boosted)
+        self.at = self.rows[0], column
+
+    @abstractmethod
+    def slope_columns(self, step: Round) -> dict[str, Floats]: ...
+
+    @abstractmethod
+    def slope_formula(self, step: Round) -> str: ...
+
+    @abstractmethod
+    def slope_words(self) -> str: ...
+
+    @abstractmethod
+    def leaf_formula(self, tree: Tree, leaf: int) -> str: ...
+
+    @abstractmethod
+    def leaf_words(self) -> str: ...
+
+    @abstractmethod
+    def code(self, stage: Stage) -> Code:
+        """For SLOPES and TREE."""
+
+    @property
+    def link_code(self) -> Code:
+        """What turns scores into probabilities."""
+        return [] if self.boosted.regress else [sigmoid if self.boosted.width == 1 else softmax]
+
+    def as_grown(self, tree: Tree) -> Tree:
+        """The tree before any pruning."""
+        return tree
+
+    def columns_before(self, step: Round) -> dict[str, Floats]:
+        """What is known of each row before the round's tree is fitted."""
+        chance = {} if self.boosted.regress else {"Chance p": step.predictions}
+        return {"Score F": step.before} | chance | self.slope_columns(step)
+
+    def table(self, step: Round, stage: Stage) -> Table:
+        """Columns fill in as the round goes on."""
+        boosted, data = self.boosted, self.boosted.data
+        columns = self.columns_before(step) | {"Leaf": step.leaf_values, "New F": step.scores}
+        known = [1, len(columns) - 2, len(columns) - 1, len(columns), len(columns)][stage]
+        lines = []
+        for i in self.rows:
+            row, y = data.train[i], exact(boosted.begin.Y[i, self.column])
+            name = str(data.rows[row])
+            cells = [cell(values[i, self.column]) for values in columns.values()][:known]
+            first = name if boosted.regress else style.key(data.y[row], name)
+            blanks = [""] * (len(columns) - known)
+            lines.append(Row([first, y, *cells, *blanks], links=[int(data.rows[row])]))
+        title = (
+            ""
+            if boosted.regress
+            else f"y = 1 where {data.label} is {boosted.class_name(self.column)}"
+        )
+        return Table(["Row", "y", *columns], lines, title=title)
+
+    def formula(self, step: Round, stage: Stage) -> str:
+        if stage == Stage.START:
+            return self._start_formula()
+        if stage == Stage.SLOPES:
+            return self._chance_formula(step) + self.slope_formula(step)
+        if stage == Stage.TREE:
+            return self.leaf_formula(step.new_trees[self.column], step.leaves[self.at])
+        before, leaf, after = (
+            num(a[self.at]) for a in (step.before, step.leaf_values, step.scores)
+        )
+        return (
+            rf"F + \text{{rate}} \times \text{{leaf}} = {before} + {num(self.boosted.rate)} "
+            rf"\times {term(leaf)} = {after}"
+        )
+
+    def _start_formula(self) -> str:
+        boosted = self.boosted
+        Y, start = boosted.begin.Y, num(boosted.begin.start[self.column])
+        total, n = Y[:, self.column].sum(), len(Y)
+        if boosted.regress:
+            return rf"F = \frac{{\sum y}}{{n}} = \frac{{{num(total)}}}{{{n}}} = {start}"
+        if boosted.width == 1:
+            other, own = (tex.name(name) for name in boosted.data.classes)
+            return rf"F = \ln \frac{{{own}}}{{{other}}} = \ln \frac{{{total:.0f}}}{{{n - total:.0f}}} = {start}"
+        logs = " + ".join(elide([rf"\ln {size:.0f}" for size in Y.sum(axis=0)], 4, r"\cdots"))
+        return rf"F = \ln {total:.0f} - \frac{{{logs}}}{{{boosted.width}}} = {start}"
+
+    def _chance_formula(self, step: Round) -> str:
+        if self.boosted.regress:
+            return ""
+        score, p = step.before[self.at], num(step.predictions[self.at])
+        if self.boosted.width == 1:
+            return rf"p = \frac{{1}}{{1 + e^{{{num(-score)}}}}} = {p}, \quad "
+        powers = elide([f"e^{{{num(each)}}}" for each in step.before[self.rows[0]]], 3, r"\cdots")
+        return rf"p = \frac{{e^{{{num(score)}}}}}{{{' + '.join(powers)}}} = {p}, \quad "
+
+
+def cell(value: float) -> str:
+    """Scores that have blown up would not fit a column in full."""
+    return fixed(value) if abs(value) < 1e12 else num(value)
+
+
+def _rows_to_follow(boosted: Boosted) -> Ints:
+    """All of a small table. Otherwise a few, spread over the classes and across the plot."""
+    data = boosted.data
+    if len(data.train) <= BY_HAND:
+        return np.arange(len(data.train))
+    across, y = data.X[data.train, data.axes[0]], data.y[data.train]
+    order = np.lexsort([across] if boosted.regress else [across, y])
+    return order[(np.arange(FOLLOWED) * 2 + 1) * len(order) // (2 * FOLLOWED)]
