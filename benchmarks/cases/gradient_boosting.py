@@ -1,0 +1,7 @@
+from numpy.typing import NDArray
+from sklearn.ensemble import GradientBoostingClassifier
+
+
+def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
+    model = GradientBoostingClassifier(n_estimators=value, learning_rate=0.3, max_depth=2)
+    return model.fit(X, y).predict(grid)

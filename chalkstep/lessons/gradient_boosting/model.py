@@ -1,0 +1,93 @@
+"""The settings that the views share, the model that they describe, and its arithmetic."""
+
+from typing import Any
+
+from algorithms import GradientBoostingClassifier, GradientBoostingRegressor
+from algorithms.base import Floats
+from algorithms.trees.boosting import Round, negative_gradient
+from algorithms.trees.criteria import Variance
+from algorithms.trees.gradient_boosting import NewtonLeaves, newton_step
+from algorithms.trees.tree import Tree
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures.tex import term
+from chalkstep.figures.text import exact, num
+from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
+from chalkstep.lessons.ensembles.boosted import RATE, Boosted
+from chalkstep.lessons.ensembles.inputs import needs
+from chalkstep.lessons.kit.lesson import Contender
+from chalkstep.lessons.kit.settings import Choice, Number, Setting, Values
+
+NEEDS = needs("wave")
+ROUNDS = Number("rounds", "Rounds", 40, 1, 500)
+DEPTH = Number("depth", "Depth of each tree", 2, 1, 6)
+LEAVES = Choice(
+    "leaves", "Leaf values", "newton", {"newton": "Newton step", "mean": "Mean residual"},
+    help="A Newton step allows for the curve of the loss, so it needs fewer rounds.",
+)  # fmt: skip
+
+
+def tree_settings(data: Dataset) -> list[Setting]:
+    return [DEPTH] if data.task == "regress" else [DEPTH, LEAVES]
+
+
+def fitted(data: Dataset, values: Values, rounds: int, **more: Any) -> Boosted:
+    chosen = {"learning_rate": values.get("rate"), "max_depth": values["depth"], **more}
+    if data.task == "regress":
+        return Boosted(data, GradientBoostingRegressor(n_estimators=rounds, **chosen))
+    model = GradientBoostingClassifier(n_estimators=rounds, leaves=values["leaves"], **chosen)
+    return Boosted(data, model)
+
+
+class Residuals(Arithmetic):
+    slopes, height = "residuals", "residual"
+
+    def slope_columns(self, step: Round) -> dict[str, Floats]:
+        return {"Residual r": step.residuals}
+
+    def slope_formula(self, step: Round) -> str:
+        y, guess = exact(self.boosted.begin.Y[self.at]), term(num(step.predictions[self.at]))
+        return (
+            f"r = y - {'F' if self.boosted.regress else 'p'} = {y} "
+            f"- {guess} = {num(step.residuals[self.at])}"
+        )
+
+    def slope_words(self) -> str:
+        guess = "its prediction" if self.boosted.regress else "the chance p that the model gives it"
+        return f"A row's residual is y less {guess}: the negative gradient of its loss."
+
+    def leaf_formula(self, tree: Tree, leaf: int) -> str:
+        (rows, total, *curvature), value = tree.sums[leaf], num(tree.value[leaf])
+        if not curvature:
+            return rf"\text{{leaf}} = \frac{{\sum r}}{{n}} = \frac{{{num(total)}}}{{{rows:.0f}}} = {value}"
+        many = self.boosted.width
+        factor = rf"\frac{{{many - 1}}}{{{many}}} \times " if many > 1 else ""
+        return (
+            rf"\text{{leaf}} = {factor}\frac{{\sum r}}{{\sum p(1 - p)}} = "
+            rf"{factor}\frac{{{num(total)}}}{{{num(curvature[0])}}} = {value}"
+        )
+
+    def leaf_words(self) -> str:
+        if self._newton:
+            return "Each leaf takes a Newton step, which turns residuals into a change of score."
+        return "Each leaf answers with the mean residual of its rows."
+
+    def code(self, stage: Stage) -> Code:
+        if stage == Stage.SLOPES:
+            return [*self.link_code, negative_gradient]
+        return [newton_step if self._newton else Variance.value]
+
+    @property
+    def _newton(self) -> bool:
+        return isinstance(self.boosted.rounds[0].new_trees[0].task.criterion, NewtonLeaves)
+
+
+CONTENDER = Contender(
+    "gradient-boosting",
+    "Gradient boosting",
+    [ROUNDS, RATE, DEPTH],
+    lambda values: GradientBoostingClassifier(
+        n_estimators=values["rounds"], learning_rate=values["rate"], max_depth=values["depth"]
+    ),
+    text=True,
+    most_rows=5000,
+)
