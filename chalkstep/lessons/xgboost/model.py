@@ -1,0 +1,123 @@
+"""The settings that the views share, the model that they describe, and its arithmetic."""
+
+from typing import Any, cast
+
+from algorithms import XGBClassifier, XGBRegressor
+from algorithms.base import Floats
+from algorithms.trees.boosting import Round, negative_gradient
+from algorithms.trees.tree import Tree
+from algorithms.trees.xgboost_rules import SecondOrder, before_pruning, leaf_weight, soft_threshold
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures.tex import term
+from chalkstep.figures.text import exact, num
+from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
+from chalkstep.lessons.ensembles.boosted import RATE, Boosted
+from chalkstep.lessons.ensembles.inputs import needs
+from chalkstep.lessons.kit.lesson import Contender
+from chalkstep.lessons.kit.settings import Ladder, Number, Values
+
+NEEDS = needs("moons", text=False)
+PENALTIES = (0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000)
+ROUNDS = Number("rounds", "Rounds", 20, 1, 500)
+DEPTH = Number("depth", "Depth of each tree", 3, 1, 6)
+LAMBDA = Ladder(
+    "lambda", "L2 penalty λ", 1, PENALTIES, help="Added to H, which shrinks small leaves most."
+)
+ALPHA = Ladder("alpha", "L1 penalty α", 0, PENALTIES, help="Taken off the size of G, down to zero.")
+GAMMA = Ladder("gamma", "Least gain γ", 0, PENALTIES, help="A split that gains less is cut off.")
+WEIGHT = Ladder(
+    "weight", "Least child weight", 1, PENALTIES[:11],
+    help="`min_child_weight`: the least H, not the fewest rows, that a branch may have.",
+)  # fmt: skip
+SETTINGS = [RATE, DEPTH, LAMBDA, ALPHA, GAMMA, WEIGHT]
+_ARGUMENTS = ["learning_rate", "max_depth", "reg_lambda", "reg_alpha", "gamma", "min_child_weight"]
+
+
+def arguments(values: Values, rounds: int) -> dict[str, Any]:
+    """By the library's own names."""
+    chosen = {
+        name: values[setting.name] for name, setting in zip(_ARGUMENTS, SETTINGS, strict=True)
+    }
+    return {"n_estimators": rounds, **chosen}
+
+
+def fitted(data: Dataset, values: Values, rounds: int) -> Boosted:
+    kind = XGBRegressor if data.task == "regress" else XGBClassifier
+    return Boosted(data, kind(**arguments(values, rounds)))
+
+
+def penalties(tree: Tree) -> SecondOrder:
+    return cast(SecondOrder, tree.task.criterion)
+
+
+def shrunk(tree: Tree, G: float) -> str:
+    """G in LaTeX, less what the L1 penalty takes off it."""
+    alpha = penalties(tree).reg_alpha
+    if not alpha:
+        return num(G)
+    return f"{num(G)} {'-' if G > 0 else '+'} {num(alpha)}" if abs(G) > alpha else "0"
+
+
+def gain_formula(tree: Tree, sides: Floats, gain: float) -> str:
+    """`sides` holds (H, G) for the left and the right."""
+    lam = num(penalties(tree).reg_lambda)
+    left, right, whole = (
+        rf"\frac{{({shrunk(tree, G)})^2}}{{{num(H)} + {lam}}}"
+        for H, G in [*sides, sides.sum(axis=0)]
+    )
+    return rf"\text{{gain}} = {left} + {right} - {whole} = {num(gain)}"
+
+
+class Gradients(Arithmetic):
+    slopes, height = "gradients", "negative gradient"
+
+    def slope_columns(self, step: Round) -> dict[str, Floats]:
+        return {"g": step.gradients, "h": step.hessians}
+
+    def slope_formula(self, step: Round) -> str:
+        y, guess = term(exact(self.boosted.begin.Y[self.at])), num(step.predictions[self.at])
+        g, h = num(step.gradients[self.at]), num(step.hessians[self.at])
+        if self.boosted.regress:
+            return rf"g = F - y = {guess} - {y} = {g}, \quad h = 1"
+        return rf"g = p - y = {g}, \quad h = {self._hessian} = {h}"
+
+    def slope_words(self) -> str:
+        g = "F − y" if self.boosted.regress else "p − y"
+        h = self._hessian.replace("-", "−")
+        return f"Each row's loss has a slope, the gradient g = {g}, and a curvature, the Hessian h = {h}."
+
+    def leaf_formula(self, tree: Tree, leaf: int) -> str:
+        (H, G), rules = tree.sums[leaf], penalties(tree)
+        if not tree.value[leaf] and rules.min_child_weight > H:
+            least = num(rules.min_child_weight)
+            return rf"H = {num(H)} < {least} \text{{, the least child weight, so leaf}} = 0"
+        top = r"G \text{ less } \alpha" if rules.reg_alpha else "G"
+        return (
+            rf"\text{{leaf}} = -\frac{{{top}}}{{H + \lambda}} = "
+            rf"-\frac{{{shrunk(tree, G)}}}{{{num(H)} + {num(rules.reg_lambda)}}} = {num(tree.value[leaf])}"
+        )
+
+    def leaf_words(self) -> str:
+        return "A leaf adds up its rows' g and h as G and H, and its weight comes from those."
+
+    def code(self, stage: Stage) -> Code:
+        if stage == Stage.SLOPES:
+            return [*self.link_code, negative_gradient, type(self.boosted.loss).hessians]
+        return [leaf_weight, soft_threshold]
+
+    def as_grown(self, tree: Tree) -> Tree:
+        return before_pruning(tree)
+
+    @property
+    def _hessian(self) -> str:
+        return "1" if self.boosted.regress else "2" * (self.boosted.width > 1) + "p(1 - p)"
+
+
+_UNTUNED = {setting.name: setting.default for setting in SETTINGS}
+CONTENDER = Contender(
+    "xgboost",
+    "XGBoost",
+    [ROUNDS, RATE, DEPTH, LAMBDA, GAMMA],
+    lambda values: XGBClassifier(**arguments({**_UNTUNED, **values}, values["rounds"])),
+    most_rows=5000,
+)

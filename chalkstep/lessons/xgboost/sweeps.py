@@ -1,0 +1,123 @@
+"""A slider for each penalty: λ and α shrink the leaves, and γ cuts branches off."""
+
+from functools import partial
+
+import numpy as np
+
+from algorithms.trees.rules import Reason
+from algorithms.trees.tree import Tree
+from algorithms.trees.xgboost_rules import leaf_weight, prune_by_gamma, soft_threshold
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures.panels import Across, Down, Row, Table, formula
+from chalkstep.figures.plane import Plane
+from chalkstep.figures.text import count, num
+from chalkstep.figures.trees.words import amount, question
+from chalkstep.lessons.ensembles.arithmetic import Code, cell
+from chalkstep.lessons.ensembles.boosted import BoostedPicture, class_setting, column_of
+from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.settings import Ladder, Values
+from chalkstep.lessons.xgboost.inside import HALF
+from chalkstep.lessons.xgboost.model import (
+    ALPHA,
+    GAMMA,
+    LAMBDA,
+    NEEDS,
+    ROUNDS,
+    SETTINGS,
+    Gradients,
+    fitted,
+)
+
+RUNGS = 10  # Above zero.
+
+
+def play(swept: Ladder, data: Dataset, values: Values) -> Run[float]:
+    plane, sign, column = Plane(data), swept.label[-1], column_of(data, values)
+    unpenalised = fitted(data, {**values, swept.name: 0}, 1).rounds[0].new_trees[column]
+
+    def frame(value: float) -> Frame:
+        boosted = fitted(data, {**values, swept.name: value}, values["rounds"])
+        sums, last = Gradients(boosted, column), len(boosted.rounds)
+        trees = [tree for step in boosted.rounds for tree in step.new_trees]
+        weights = np.concatenate([tree.value[tree.leaves()] for tree in trees])
+        first = trees[column]
+        title = f"Tree 1 for {boosted.class_name(column)}" if boosted.width > 1 else "Tree 1"
+        code: Code = [prune_by_gamma] if swept is GAMMA else [leaf_weight, soft_threshold]
+        if swept is GAMMA:
+            cut = sum(int((tree.stop == Reason.PRUNED).sum()) for tree in trees)
+            effect = f"{count(cut, 'split is', 'splits are')} cut off"
+            worked, table = (
+                rf"\text{{a lowest split is cut if gain}} < \gamma = {num(value)}",
+                _splits(unpenalised, first),
+            )
+        else:
+            effect = f"their mean size is {num(np.abs(weights).mean())}"
+            effect += f", with {int((weights == 0).sum()):,} exactly 0" * (swept is ALPHA)
+            table = _leaves(first)
+            worked = sums.leaf_formula(first, _left_to_right(first)[0])
+        working = [boosted.loss_curves(), formula(worked, title=title, size=0), table]
+        return Frame(
+            f"With {sign} = {num(value)}, the {count(len(trees), 'tree has', 'trees have')} "
+            f"{count(len(weights), 'leaf', 'leaves')}, and {effect}. Then {boosted.loss_words(last)}.",
+            Across([BoostedPicture(boosted, plane).after(last, size=1.15), Down(working)]),
+            move=f"Try {sign} = {num(value)}",
+            code=code,
+            label=f"{sign} = {num(value)}",
+        )
+
+    notes = [*plane.notes(painted=True), *[HALF] * (swept is GAMMA)]
+    return Run(_rungs(swept, unpenalised), frame, notes=notes, pace=0.7)
+
+
+def _rungs(swept: Ladder, first: Tree) -> list[float]:
+    """Zero, then round numbers up to one that all but wipes the first tree out."""
+    H, G = np.abs(first.sums).max(axis=0)
+    top = {LAMBDA: 5 * H, ALPHA: G, GAMMA: first.gain.max(initial=0)}[swept]
+    power = int(np.log10(top or 1))
+    ladder = [float(f"{digit}e{power + shift}") for shift in range(-5, 2) for digit in (1, 2, 5)]
+    end = next(place for place, rung in enumerate(ladder) if rung > (top or 1)) + 1
+    return [0, *ladder[end - RUNGS : end]]
+
+
+def _left_to_right(tree: Tree) -> list[int]:
+    return [node for node in tree.nodes() if not tree.children(node)]
+
+
+def _leaves(tree: Tree) -> Table:
+    lines = [
+        Row(
+            [
+                str(place),
+                str(tree.n_rows[leaf]),
+                *map(cell, [*tree.sums[leaf][::-1], tree.value[leaf]]),
+            ]
+        )
+        for place, leaf in enumerate(_left_to_right(tree), 1)
+    ]
+    return Table(["Leaf", "Rows", "G", "H", "Weight"], lines)
+
+
+def _splits(grown: Tree, pruned: Tree) -> Table:
+    lines = []
+    for number, node in enumerate(grown.nodes(), 1):
+        if not grown.children(node):
+            continue
+        cut = pruned.reason(node) == Reason.PRUNED
+        cells = [
+            str(number),
+            question(grown, grown.splits.at(node)),
+            amount(grown.gain[node]),
+        ]
+        lines.append(Row([*cells, "cut" if cut else "kept"], mark="faint" * cut))
+    return Table(["Node", "Split", "Gain", ""], lines)
+
+
+def _timeline(swept: Ladder) -> Timeline:
+    others = [ROUNDS, *(setting for setting in SETTINGS if setting is not swept)]
+    title = f"Slide {swept.label[-1]}"
+    return Timeline(
+        swept.name, title, NEEDS, lambda data: [*others, *class_setting(data)], partial(play, swept)
+    )
+
+
+TIMELINES = [_timeline(setting) for setting in (LAMBDA, ALPHA, GAMMA)]
