@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.trees.search import try_every_cut
 from algorithms.trees.steps import AFTER_A_SEARCH
-from algorithms.trees.tables import Working
+from algorithms.trees.tables import Working, working
 from algorithms.trees.tree import Tree
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.panels import (
@@ -98,8 +98,9 @@ class Member(ABC):
         tree, number = self.tree, self.picture.numbers[node]
         sheet = SplitSheet(self.data, tree, node)
         held = f"{self.name}, node {number}, holds {self.holding(node)}"
-        if tree.children(node) and (best := sheet.table.best) and (work := best.working):
-            test, gain = words.question(tree, work.split), words.amount(work.gain)
+        if split := tree.split(node):
+            work = working(tree, node, split)
+            test, gain = words.question(tree, split), words.amount(work.gain)
             caption = f"{held}. The best split is {test}, with a gain of {gain}."
             worked, code = self.split_formula(work), self.split_code()
         else:
