@@ -3,16 +3,19 @@
 import streamlit as st
 
 from chalkstep.lessons import all_lessons
-from chalkstep.ui import server, shell
+from chalkstep.ui import keeper, server, shell
 
 
 def navigate() -> None:
     shell.dress()
-    sections = {"": [st.Page("pages/home.py", title="Home", default=True)]}
+    home = st.Page("pages/home.py", title="Home", default=True)
+    sections = {"": [home, st.Page(shell.DATA_PAGE, title="Data", url_path="data")]}
     for lesson in all_lessons().values():
         page = st.Page(shell.page_file(lesson), title=lesson.title, url_path=lesson.path)
         sections.setdefault(lesson.section, []).append(page)
-    st.navigation(sections, position="top").run()
+    page = st.navigation(sections, position="top")
+    if keeper.keep():
+        page.run()
 
 
 app = st.App(navigate, routes=server.routes(), middleware=server.MIDDLEWARE)

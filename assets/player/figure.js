@@ -7,7 +7,7 @@ import { isPlain, paint } from "./marks.js";
 import { followPointer } from "./pointer.js";
 import { keyed, themed } from "./theme.js";
 
-/** @import {Figure, Host, View} from "./types.js" */
+/** @import {Figure, Host, Trace, View} from "./types.js" */
 /** @typedef {{pixel: (value: number) => number, value: (pixel: number) => number, from: number, to: number}} Scale */
 
 const MARGIN = { l: 54, r: 8, t: 4, b: 40 };
@@ -24,10 +24,11 @@ export function figureView(host) {
   const image = element("img", { alt: "", decoding: "sync", draggable: "false" });
   const plot = element("div");
   const marks = element("canvas");
+  const wet = element("canvas", { hidden: "" });
   const cursor = shape("line", { class: "cursor" });
   const lit = shape("g", { class: "lit" });
   const overlay = shape("svg", {}, cursor, lit);
-  const canvas = element("div", { class: "canvas", role: "img" }, image, plot, marks, overlay);
+  const canvas = element("div", { class: "canvas", role: "img" }, image, plot, marks, wet, overlay);
 
   /** @type {Figure} */
   let figure;
@@ -35,7 +36,14 @@ export function figureView(host) {
   let scales;
   let size = [0, 0];
   let stopGliding = () => {};
-  followPointer(canvas, overlay, host, () => ({ figure, ...scales }));
+  followPointer(canvas, overlay, host, () => ({ figure, ...scales, sketch }));
+
+  /** @param {Trace[]} traces Edits that the figure does not have yet. */
+  function sketch(traces) {
+    wet.hidden = !traces.length;
+    [wet.width, wet.height, wet.style.width] = [marks.width, marks.height, marks.style.width];
+    paint(wet, traces, scales);
+  }
 
   function replot() {
     size = [canvas.clientWidth, canvas.clientHeight];
@@ -98,6 +106,7 @@ export function figureView(host) {
       figure = next;
       lit.replaceChildren();
       canvas.ariaLabel = next.title || "Plot";
+      canvas.classList.toggle("plane", next.plane.length > 0);
       if (!sameItems(before?.legend, next.legend))
         legend.replaceChildren(...next.legend.map(keyed));
       image.hidden = !next.image;

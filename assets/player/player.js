@@ -74,6 +74,13 @@ export class Player {
     this.#draw(false);
   }
 
+  /** @param {import("./editor.js").Editor} editor */
+  allowEditing(editor) {
+    this.stage.host.editor = editor;
+    this.#caption.after(editor.bar);
+    this.#transport.element.append(editor.toggle);
+  }
+
   /** The frame on screen belongs to `run`, at `step`. */
   get current() {
     return this.#drawn !== undefined && this.#drawn === this.run.frames[this.step];

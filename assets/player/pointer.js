@@ -1,9 +1,12 @@
 // Pointing at, clicking and dragging on a plot, by mouse or finger.
 
 import { element, shape } from "./dom.js";
+import { startStroke } from "./strokes.js";
 
-/** @import {Figure, Handles, Host, Send} from "./types.js" */
+/** @import {Figure, Handles, Host, Send, Trace} from "./types.js" */
 /** @import {Scale} from "./figure.js" */
+/** @import {Stroke} from "./strokes.js" */
+/** @typedef {{figure: Figure, x: Scale, y: Scale, sketch: (traces: Trace[]) => void}} Plot */
 
 const REACH = 16; // pixels
 const SLIP = 4; // A pointer that moved less than this was clicked, not dragged.
@@ -12,13 +15,13 @@ const SLIP = 4; // A pointer that moved less than this was clicked, not dragged.
  * @param {HTMLElement} canvas
  * @param {SVGElement} overlay
  * @param {Host} host
- * @param {() => {figure: Figure, x: Scale, y: Scale}} current
+ * @param {() => Plot} current
  */
 export function followPointer(canvas, overlay, host, current) {
   const tip = element("div", { class: "tip", hidden: "" });
   const ghost = shape("circle", { class: "ghost", r: 11 });
   canvas.append(tip);
-  /** @type {{start: number[], moved: boolean, handle?: {set: Handles, i: number}} | undefined} */
+  /** @type {{start: number[], moved: boolean, handle?: {set: Handles, i: number}, stroke?: Stroke} | undefined} */
   let press;
 
   /** @param {{clientX: number, clientY: number}} event */
@@ -68,12 +71,13 @@ export function followPointer(canvas, overlay, host, current) {
   /** @param {number[]} at */
   function point(at) {
     const { figure } = current();
-    const handle = nearest(figure.handles, at)?.set;
+    const editing = host.editor?.takes(figure);
+    const handle = editing ? undefined : nearest(figure.handles, at)?.set;
     canvas.style.cursor = handle
       ? handle.drag
         ? "grab"
         : "pointer"
-      : figure.click
+      : figure.click || editing
         ? "crosshair"
         : "";
     const found = nearest(
@@ -92,6 +96,7 @@ export function followPointer(canvas, overlay, host, current) {
   }
 
   function release() {
+    press?.stroke?.end();
     press = undefined;
     ghost.remove();
   }
@@ -99,14 +104,23 @@ export function followPointer(canvas, overlay, host, current) {
   canvas.onpointerdown = (event) => {
     if (event.button) return;
     const start = pixels(event);
-    press = { start, moved: false, handle: nearest(current().figure.handles, start) };
+    if (!event.isPrimary) return;
+    const plot = current();
+    press = host.editor?.takes(plot.figure)
+      ? { start, moved: false, stroke: startStroke(host.editor, plot, start) }
+      : { start, moved: false, handle: nearest(plot.figure.handles, start) };
     canvas.setPointerCapture(event.pointerId);
     point(start);
   };
   canvas.onpointermove = (event) => {
     const at = pixels(event);
     if (!press) return point(at);
+    if (!event.isPrimary) return;
     press.moved ||= Math.hypot(at[0] - press.start[0], at[1] - press.start[1]) > SLIP;
+    if (press.moved && press.stroke) {
+      tip.hidden = true;
+      press.stroke.move(clamped(at));
+    }
     if (!press.moved || !press.handle?.set.drag) return;
     const [cx, cy] = clamped(at);
     ghost.setAttribute("transform", `translate(${cx} ${cy})`);
@@ -117,7 +131,7 @@ export function followPointer(canvas, overlay, host, current) {
   canvas.onpointerup = (event) => {
     const at = pixels(event);
     const { click } = current().figure;
-    if (press && !press.moved) {
+    if (press && !press.moved && !press.stroke) {
       const inside = clamped(at).every((value, axis) => value === at[axis]);
       if (press.handle && !press.handle.set.drag) send(press.handle.set.send, at, press.handle.i);
       else if (click && inside) send(click, at);
@@ -130,8 +144,8 @@ export function followPointer(canvas, overlay, host, current) {
     tip.hidden = true;
     host.light([]);
   };
-  // A finger on a handle drags it. Anywhere else, it scrolls the page.
+  // A finger on a handle drags it, and with a tool it draws. Otherwise it scrolls the page.
   const holdPage = (/** @type {Event} */ event) =>
-    press?.handle?.set.drag && event.preventDefault();
+    (press?.stroke || press?.handle?.set.drag) && event.preventDefault();
   canvas.addEventListener("touchstart", holdPage, { passive: false });
 }

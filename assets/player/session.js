@@ -1,13 +1,15 @@
 // One page's conversation with Python: chalkstep/ui/player.py is the other side.
 
 import { Address } from "./address.js";
+import { Editor } from "./editor.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
+/** @import {Editing} from "./editor.js" */
 /** @import {Run, Send} from "./types.js" */
 /**
  * @typedef {{page: string, visit: string, run: string, query: string, jumps: number, jumpTo: string,
- *   watch: string, complaints: string[], preview: string | null}} Order
+ *   watch: string, complaints: string[], preview: string | null, tools: Editing}} Order
  */
 /** @typedef {{setStateValue: (name: string, value: any) => void, setTriggerValue: (name: string, value: any) => void}} Python */
 
@@ -19,6 +21,9 @@ export class Session {
   /** @type {Order | undefined} */
   order;
   #address = new Address();
+  #editor = new Editor((edit) =>
+    this.python.setTriggerValue("edit", { ...edit, step: this.#place }),
+  );
   #listeners = new AbortController();
   #shown = { run: "", whole: false, jumps: -1 };
   #told = "";
@@ -39,6 +44,7 @@ export class Session {
       (send) => this.#send(send),
       () => this.#showAddress(),
     );
+    this.player.allowEditing(this.#editor);
     // Stepping tells Python nothing. But when the user reaches for a setting, it helps Python to
     // know which frame to make first.
     const tell = (/** @type {Event} */ { target }) => {
@@ -80,6 +86,7 @@ export class Session {
     if (order.run !== before?.run) this.#badStep = [];
     this.#notify();
     if (order.preview && order.run !== this.#shown.run) this.#show(unpack(order.preview), false);
+    this.#editor.obey(order.tools);
     this.#answered();
   }
 

@@ -1,10 +1,12 @@
-// The three Streamlit components. Each is called again whenever its data or the theme changes.
+// The Streamlit components. Each is called again whenever its data or the theme changes.
 
 import { element } from "./dom.js";
+import { Editor } from "./editor.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { unpack, unzip } from "./unpack.js";
 
+/** @import {Editing} from "./editor.js" */
 /** @import {Order, Python} from "./session.js" */
 /** @import {Run} from "./types.js" */
 /**
@@ -13,8 +15,11 @@ import { unpack, unzip } from "./unpack.js";
  */
 
 const ID_LENGTH = 32;
+const KEPT = "chalkstep-table";
 const ready = Promise.all([
-  load(element("link", { rel: "stylesheet", href: new URL("player.css", import.meta.url).href })),
+  ...["player.css", "editor.css"].map((name) =>
+    load(element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href })),
+  ),
   load(element("script", { src: new URL("plotly.js", import.meta.url).href })),
 ]);
 
@@ -23,7 +28,8 @@ let session;
 /** @type {{id: string, run: Promise<Run>} | undefined} */
 let delivery;
 /** @type {WeakMap<HTMLElement, Stage>} */
-const covers = new WeakMap();
+const stages = new WeakMap();
+let answered = "";
 
 /** @param {Component<Order>} component */
 export async function screen(component) {
@@ -51,17 +57,53 @@ export function feed({ data }) {
 /** @param {Component<Uint8Array>} component */
 export async function cover({ data, parentElement }) {
   await ready;
-  const known = covers.get(parentElement);
+  const known = stages.get(parentElement);
   const stage =
     known ?? new Stage(element("div", { class: "chalkstep cover", inert: "" }), () => {}, true);
   if (!known) {
-    covers.set(parentElement, stage);
+    stages.set(parentElement, stage);
     stage.root.append(stage.view.element);
     parentElement.append(stage.root);
   }
   stage.followTheme();
   if (!known) stage.draw(unpack(new TextDecoder().decode(data)).panel);
   return () => stage.draw(undefined);
+}
+
+/** @param {Component<{picture: string, tools: Editing}>} component */
+export async function sketch({ data, parentElement, setTriggerValue }) {
+  await ready;
+  const stage =
+    stages.get(parentElement) ?? new Stage(element("div", { class: "chalkstep sketch" }), () => {});
+  if (!stage.host.editor) {
+    stages.set(parentElement, stage);
+    stage.host.editor = new Editor((edit) => setTriggerValue("edit", edit));
+    stage.host.editor.show(true);
+    stage.root.append(stage.host.editor.bar, stage.view.element);
+    parentElement.append(stage.root);
+  }
+  stage.followTheme();
+  stage.draw(unpack(data.picture).panel);
+  stage.host.editor.obey(data.tools);
+  return () => stage.draw(undefined);
+}
+
+/**
+ * Holds the visitor's table for this tab, and hands it to a session that does not know it.
+ * @param {Component<{visit: string, unknown: boolean, waiting: boolean, table: string, chosen: boolean}>} component
+ */
+export function keeper({ data: { visit, unknown, waiting, table, chosen }, setTriggerValue }) {
+  let kept = null;
+  try {
+    kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
+    if (!unknown) sessionStorage.removeItem(KEPT);
+    if (table) sessionStorage.setItem(KEPT, JSON.stringify({ table, chosen }));
+  } catch {
+    // Storage is full or forbidden. The table then lasts as long as the session.
+  }
+  if (!unknown || !(kept || waiting) || answered === visit) return;
+  answered = visit;
+  setTriggerValue("restore", kept ?? { table: "", chosen: false });
 }
 
 async function deliver() {

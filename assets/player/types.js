@@ -9,7 +9,7 @@
 /**
  * @typedef {Panel & {traces: Trace[], layout: Record<string, any>, legend: Key[], image: string,
  *   cursor: number | null, aspect: number | null, click: Send | null, handles: Handles[],
- *   areas: Record<string, number[]>}} Figure
+ *   areas: Record<string, number[]>, plane: string[]}} Figure
  */
 /**
  * @typedef {{cells: (string | Key)[], mark: string, links: (string | number)[], send: Send | null,
@@ -37,6 +37,7 @@
  * @property {(panel: Panel) => View} view Make a view for a panel inside this one.
  * @property {boolean} ease Whether the change now being drawn should glide.
  * @property {boolean} [bare] Pictures only, with no axes.
+ * @property {import("./editor.js").Editor} [editor] Takes over the pointer while points are edited.
  */
 /**
  * Draws one kind of panel, frame after frame, into the same element.

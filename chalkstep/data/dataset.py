@@ -1,6 +1,8 @@
 """A table made ready for a lesson: features picked, rows split and scaled, and each change noted."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +15,8 @@ from algorithms.inputs import LARGEST
 from algorithms.scaling import Scaler
 from chalkstep.data.catalogue import Task
 from chalkstep.data.columns import MANY_VALUES
+from chalkstep.data.encoding import MOST_CATEGORIES, encoded, filled
+from chalkstep.data.reading import MOST_COLUMNS
 
 UNEVEN_SPREAD = (
     3  # Automatic scaling acts once one feature is this many times as spread as another.
@@ -37,13 +41,15 @@ class Recipe:
     keep_gaps: bool = False
     most_rows: int = 20_000
     positive: str | None = None  # Set this class against all the others.
+    fill: bool = False  # Fill gaps in features that are not plotted, and keep their rows.
+    encode: bool = False  # Turn text features into numbers.
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     task: Task
     label: str
-    table: pd.DataFrame  # The model's features as they were given, text and all.
+    table: pd.DataFrame  # The model's features before scaling, with any text that it takes.
     numeric: list[str]  # The names of X's columns.
     X: Floats  # The features that are numbers, in the user's units.
     scaler: Scaler
@@ -56,6 +62,8 @@ class Dataset:
     test: Ints
     seed: int
     notes: list[str]
+    extents: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # Axes held still.
+    added: tuple[int, ...] = ()  # The numbers of the rows that were added on a lesson's plot.
 
     @cached_property
     def Z(self) -> Floats:
@@ -63,45 +71,55 @@ class Dataset:
         return self.scaler.apply(self.X)
 
 
-def prepare(table: pd.DataFrame, recipe: Recipe) -> Dataset:
+def prepare(table: pd.DataFrame, recipe: Recipe, before: pd.DataFrame | None = None) -> Dataset:
+    """`before` is the table before its points were edited: its split and scaling are kept."""
+    if table.empty:
+        raise Unsuitable("This table has no rows yet. Add some on the Data page.")
     notes: list[str] = []
     rng = np.random.default_rng(recipe.seed)
     kept = _complete_rows(table, recipe, notes)
     y, classes = _answers(table, kept, recipe, notes)
     strata = y if classes else np.zeros(len(y), int)
-    if len(kept) > recipe.most_rows:
-        sample = np.sort(_fair_order(strata, rng, 0)[: recipe.most_rows])
+    rows, origin, added = table.index.to_numpy()[kept] + 1, None, np.array([], int)
+    if before is not None:
+        with suppress(Unsuitable):  # The edits may be what made the table usable.
+            origin, added = prepare(before, recipe), np.setdiff1d(rows, before.index + 1)
+    if origin and np.isin(rows, origin.rows).any():
+        used, held = _split_as(origin, rows, added, strata, recipe.most_rows, rng)
+    else:
+        used, held = _split(strata, recipe, rng)
+    if len(used) < len(kept):
         kind = "stratified" if classes else "random"
-        notes.append(f"A {kind} sample of {len(sample):,} of the {len(kept):,} rows is used.")
-        kept, y, strata = kept[sample], y[sample], strata[sample]
+        notes.append(f"A {kind} sample of {len(used):,} of the {len(kept):,} rows is used.")
+    y, train, test = y[used], np.flatnonzero(~held), np.flatnonzero(held)
 
-    order, held = _fair_order(strata, rng, 1), int(round(recipe.test_share * len(kept), 6))
-    train, test = np.sort(order[held:]), np.sort(order[:held])
-    features = table[list(recipe.features)].iloc[kept].reset_index(drop=True)
+    features = table[list(recipe.features)].iloc[kept[used]].reset_index(drop=True)
+    features = _features(features, train, recipe, notes)
     numeric = numeric_columns(features)
     X = features[numeric].to_numpy(float)
-    for name, column in zip(numeric, X.T, strict=True):
-        if (np.abs(column) > LARGEST).any():
-            raise Unsuitable(f"The column {name} holds infinity, or a number too large to use.")
-        if np.isnan(column[train]).all():
-            raise Unsuitable(f"The column {name} is empty in every training row.")
-    method = _scaling(X[train], recipe.scaling, bool(held), notes)
+    basis = origin.X[origin.train] if origin and origin.numeric == numeric else X[train]
+    method = _scaling(basis, recipe.scaling, len(test) > 0, notes)
+    if origin and method != "none":
+        notes.append("The scaling is that from before the points were edited.")
+    if len(added) and held.any():
+        notes.append("Added points are training rows.")
     return Dataset(
         task=recipe.task,
         label=recipe.label or "",
         table=features,
         numeric=numeric,
         X=X,
-        scaler=Scaler.learn(X[train], method),
+        scaler=Scaler.learn(basis, method),
         scaled=method != "none",
         axes=[numeric.index(name) for name in recipe.plotted],
         y=y,
         classes=classes,
-        rows=kept + 1,
+        rows=rows[used],
         train=train,
         test=test,
         seed=recipe.seed,
         notes=notes,
+        added=tuple(added),
     )
 
 
@@ -120,8 +138,49 @@ def class_names(labels: pd.Series) -> tuple[Ints, list[str]]:
     return codes, [v if isinstance(v, str) else f"{v:.15g}" for v in distinct]
 
 
+def _split(
+    strata: Ints, recipe: Recipe, rng: np.random.Generator
+) -> tuple[Ints, NDArray[np.bool_]]:
+    """The places of the rows to use, and which of those are test rows."""
+    used = np.arange(len(strata))
+    if len(used) > recipe.most_rows:
+        used = np.sort(_fair_order(strata, rng, 0)[: recipe.most_rows])
+    held = _fair_order(strata[used], rng, 1)[: int(round(recipe.test_share * len(used), 6))]
+    return used, np.isin(np.arange(len(used)), held)
+
+
+def _split_as(
+    origin: Dataset, rows: Ints, added: Ints, strata: Ints, most: int, rng: np.random.Generator
+) -> tuple[Ints, NDArray[np.bool_]]:
+    """The same, with each row in the part that it had before. Added rows are for training."""
+    wanted = np.concatenate([added, rng.permutation(origin.rows)])
+    used = np.flatnonzero(np.isin(rows, wanted[np.isin(wanted, rows)][:most]))
+    held = np.isin(rows[used], origin.rows[origin.test])
+    return used, held & np.isin(strata[used], strata[used][~held])  # Every class is trained on.
+
+
+def _features(table: pd.DataFrame, train: Ints, recipe: Recipe, notes: list[str]) -> pd.DataFrame:
+    numeric = numeric_columns(table)
+    changed = recipe.fill or recipe.encode
+    for name, column in table.items():
+        if name in numeric and (np.abs(column.to_numpy(float)) > LARGEST).any():
+            raise Unsuitable(f"The column {name} holds infinity, or a number too large to use.")
+        if (name in numeric or changed) and column.isna().to_numpy()[train].all():
+            raise Unsuitable(f"The column {name} is empty in every training row.")
+    if recipe.fill:
+        table = filled(table, train, notes)
+    if not recipe.encode:
+        return table
+    if table.drop(columns=numeric).nunique().clip(upper=MOST_CATEGORIES).sum() > MOST_COLUMNS:
+        raise Unsuitable(
+            f"As numbers, the text columns would make more than {MOST_COLUMNS} features. "
+            "Leave some out on the Data page."
+        )
+    return encoded(table, train, notes)
+
+
 def _complete_rows(table: pd.DataFrame, recipe: Recipe, notes: list[str]) -> Ints:
-    needed = [] if recipe.keep_gaps else list(recipe.features)
+    needed = [] if recipe.keep_gaps else list(recipe.plotted if recipe.fill else recipe.features)
     if recipe.task != "cluster" and recipe.label:
         needed.append(recipe.label)
     gaps = table[needed].isna().to_numpy(bool)

@@ -73,6 +73,7 @@ class Figure(Panel):
     click: Send | None = None  # {x} and {y} become the place clicked.
     handles: Sequence[Handles] = ()
     areas: Mapping[str, Sequence[float]] = field(default_factory=dict)  # Link key: x0, y0, x1, y1.
+    plane: Sequence[str] = ()  # The table's columns on the two axes, if its rows are the points.
 
 
 @dataclass(frozen=True)

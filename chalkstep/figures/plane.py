@@ -36,19 +36,25 @@ class Plane:
         self.xy = data.X[:, data.axes]
         if self.flat:
             self.xy = np.column_stack([self.xy, data.y])
-        self.low, self.high = np.transpose([padded(values) for values in self.xy.T])
+        self.names = [*(data.numeric[column] for column in data.axes), data.label][:2]
+        spans = map(data.extents.get, self.names, self.xy.T)
+        self.low, self.high = np.transpose([padded(values) for values in spans])
         if self.flat and data.task != "regress":
             self.low[1], self.high[1] = -0.5, max(len(data.classes), 1) - 0.5
         self.aspect = ASPECT if equal and not self.flat else None
         self._keep_aspect()
-        for i, values in enumerate(np.reshape(include, (-1, len(data.axes))).T):
+        wanted = [*enumerate(np.reshape(include, (-1, len(data.axes))).T), *enumerate(self.xy.T)]
+        for i, values in wanted:
             slack = 0.01 * (self.high[i] - self.low[i])  # A drag to the very edge moves nothing.
             if np.any((values < self.low[i] - slack) | (values > self.high[i] + slack)):
                 self.low[i], self.high[i] = padded([*values, self.low[i], self.high[i]])
         self._keep_aspect()
         self.shape = (1, 3 * cells) if self.flat else (cells, cells)
         drawable = np.flatnonzero(~np.isnan(self.xy).any(axis=1))
-        self.shown = np.sort(np.random.default_rng(0).permutation(drawable)[:MOST_POINTS])
+        # A row's lot goes by its number, so that editing some points leaves the others in view.
+        lots = np.random.default_rng(0).random(data.rows.max() + 1)[data.rows[drawable]]
+        lots -= np.isin(data.rows[drawable], data.added)
+        self.shown = np.sort(drawable[np.argsort(lots)[:MOST_POINTS]])
         self.point_size = 13 if len(drawable) <= 30 else 8 if len(drawable) <= 400 else 5
 
     @cached_property
@@ -110,7 +116,8 @@ class Plane:
     def figure(self, traces: Sequence[Trace], **more: Any) -> Figure:
         """`more` holds the other fields of a Figure."""
         traces = [*traces, self._row_numbers]
-        return chart(traces, *self._axes, **{"legend": self.legend, "aspect": self.aspect, **more})
+        usual = {"legend": self.legend, "aspect": self.aspect, "plane": self.names}
+        return chart(traces, *self._axes, **{**usual, **more})
 
     @cached_property
     def points(self) -> list[Trace]:
@@ -206,8 +213,7 @@ class Plane:
 
     @cached_property
     def _axes(self) -> list[dict[str, Any]]:
-        data = self.data
-        names = [*(data.numeric[column] for column in data.axes), data.label]
+        data, names = self.data, self.names
         x, y = (
             axis(names[i], self.low[i], self.high[i], showgrid=False, mirror=True) for i in (0, 1)
         )

@@ -7,33 +7,40 @@ from typing import Any
 import streamlit as st
 
 from chalkstep.data.catalogue import SOURCES
-from chalkstep.data.reading import TableError, read_bytes
-from chalkstep.lessons.kit.data_choice import DATA_SETTINGS, OWN, OwnTable
+from chalkstep.figures.text import count
+from chalkstep.lessons.kit.data_choice import DATA_SETTINGS, OWN
 from chalkstep.lessons.kit.settings import Choice, Ladder, Number, Setting, Switch
 from chalkstep.lessons.kit.setup import Setup
+from chalkstep.ui import ways_in
 from chalkstep.ui.server import FOLDER
-from chalkstep.ui.shell import literal
+from chalkstep.ui.shell import DATA_PAGE, literal
 from chalkstep.ui.visit import Visit
 
 
-def sidebar(visit: Visit, setup: Setup) -> None:
+def sidebar(visit: Visit, setup: Setup, *, on_data_page: bool = False) -> None:
     link = setup.link
-    visible = [s for s in link.settings.values() if not s.hidden and s.name != "data"]
+    elsewhere = ("data", "label") if on_data_page else ("data",)
+    visible = [s for s in link.settings.values() if not s.hidden and s.name not in elsewhere]
     with st.sidebar:
         model, data = st.container(), st.container()
         if isinstance(source := link.settings.get("data"), Choice):
             with data:
                 st.header("Data", anchor=False)
-                _data_chooser(visit, source, link.values["data"])
+                _data_chooser(visit, source, link.values["data"], brief=on_data_page)
         if any(s.name not in DATA_SETTINGS and not s.folded for s in visible):
             model.header("Settings", anchor=False)
         more = st.expander("More") if any(setting.folded for setting in visible) else data
         for setting in visible:
             with more if setting.folded else data if setting.name in DATA_SETTINGS else model:
                 _widget(visit, setting, link.values[setting.name])
-        if source:
+        if source and not on_data_page:
             with data:
-                _uploader(visit)
+                st.page_link(
+                    DATA_PAGE, label="Paste, type, draw or download", icon=":material/table:"
+                )
+                ways_in.uploader(visit)
+                if st.session_state["upload"]:
+                    ways_in.failure(visit)
 
 
 def bound(
@@ -82,7 +89,7 @@ def _widget(visit: Visit, setting: Setting, value: Any) -> None:
             st.toggle(label, value, **binding)
 
 
-def _data_chooser(visit: Visit, setting: Choice, chosen: str) -> None:
+def _data_chooser(visit: Visit, setting: Choice, chosen: str, brief: bool) -> None:
     shapes = [key for key in setting.options if key != OWN and SOURCES[key].shelf == "shape"]
     tables = [key for key in setting.options if key not in shapes]
     with st.container(key="shapes"):
@@ -105,24 +112,7 @@ def _data_chooser(visit: Visit, setting: Choice, chosen: str) -> None:
     )
     if chosen == OWN and visit.own:
         rows, columns = visit.own.table.shape
-        st.caption(literal(" ".join([f"{rows:,} rows, {columns} columns.", *visit.own.notes])))
+        size = f"{count(rows, 'row')}, {count(columns, 'column')}."
+        st.caption(literal(" ".join([size] if brief else [size, *visit.own.notes])))
     else:
         st.caption(f"**{SOURCES[chosen].title}.** {SOURCES[chosen].about}")
-
-
-def _uploader(visit: Visit) -> None:
-    def take() -> None:
-        if (file := st.session_state["upload"]) is None:
-            return
-        try:
-            reading = read_bytes(file.getvalue(), file.name)
-        except TableError as error:
-            st.session_state["upload_error"] = str(error)
-        else:
-            st.session_state.pop("upload_error", None)
-            visit.own = OwnTable(file.name, reading.table, tuple(reading.notes))
-            visit.change({"data": OWN})
-
-    file = st.file_uploader("Upload a table", key="upload", on_change=take)
-    if file and (error := st.session_state.get("upload_error")):
-        st.error(literal(error))

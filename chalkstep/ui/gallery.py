@@ -10,7 +10,7 @@ from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.packing import pack_panel
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.ui.player import component
-from chalkstep.ui.shell import page_file
+from chalkstep.ui.shell import DATA_PAGE, page_file
 from chalkstep.ui.visit import current_visit
 
 
@@ -21,6 +21,8 @@ def show() -> None:
         "Watch machine-learning algorithms work one step at a time, with each step's arithmetic "
         "beside the picture. Step with the arrow keys or a clicker."
     )
+    label = "Use your own data: upload it, paste it, type it or draw it"
+    st.page_link(DATA_PAGE, label=label, icon=":material/table:")
     with st.container(key="gallery", horizontal=True):
         for number, lesson in enumerate(all_lessons().values(), 1):
             with st.container(border=True, height="stretch"):

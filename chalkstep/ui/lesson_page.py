@@ -6,12 +6,16 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.lesson import Lesson
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.long_runs import on_progress
 from chalkstep.lessons.kit.setup import Setup
+from chalkstep.lessons.kit.suiting import suited
 from chalkstep.ui import player
 from chalkstep.ui.controls import bound, sidebar
+from chalkstep.ui.offers import offer
+from chalkstep.ui.shell import DATA_PAGE
 from chalkstep.ui.visit import Visit, current_visit
 
 
@@ -29,9 +33,24 @@ def show(lesson: Lesson) -> None:
         with heading:
             _heading(visit, lesson, setup)
         sidebar(visit, setup)
+        instead = st.container(key="instead")
         with st.expander("How it works"):
             st.markdown(lesson.theory)
-        player.feed(setup, run)
+        if not player.feed(setup, run) and "data" in setup.link.values:
+            with instead:
+                _other_lessons(visit, lesson, setup)
+
+
+def _other_lessons(visit: Visit, lesson: Lesson, setup: Setup) -> None:
+    lessons = sorted(all_lessons().values(), key=lambda other: other is not lesson)
+    key = visit.shared.get("data")
+    # Without a choice of data, each lesson opens on its own.
+    if key == setup.link.values["data"] and (
+        views := list(suited(lessons, visit.shared, visit.own, unless=setup.timeline))
+    ):
+        st.markdown("These can use this table:")
+        offer(visit, views)
+    st.page_link(DATA_PAGE, label="Look at the table on the Data page", icon=":material/table:")
 
 
 def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:

@@ -18,10 +18,11 @@ from chalkstep.lessons.kit.lesson import Run
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.packing import pack, pack_refusal
 from chalkstep.lessons.kit.setup import Setup
+from chalkstep.ui import editing
 from chalkstep.ui.server import FOLDER
 from chalkstep.ui.visit import Visit
 
-_PACKED: LRUCache[str, bytes] = LRUCache(200_000_000, getsizeof=len)
+_PACKED: LRUCache[str, tuple[bytes, bool]] = LRUCache(200_000_000, lambda entry: len(entry[0]))
 
 
 @cache
@@ -62,6 +63,11 @@ def screen(visit: Visit, setup: Setup, frame: str | None) -> None:
         visit.step = str(message["step"])
         (visit.open if message["whole"] else visit.change)(parse_query(message["query"]))
 
+    def on_edit() -> None:
+        message = st.session_state["screen"].edit
+        visit.step = str(message["step"])
+        editing.apply(visit, setup, message, in_lesson=True)
+
     order = {
         "page": visit.page,
         "visit": visit.id,
@@ -72,19 +78,29 @@ def screen(visit: Visit, setup: Setup, frame: str | None) -> None:
         "watch": visit.watch,
         "complaints": visit.complaints(setup),
         "preview": frame,
+        "tools": editing.tools(visit, setup),
     }
-    component("screen")(key="screen", data=order, on_step_change=on_step, on_send_change=on_send)
+    component("screen")(
+        key="screen",
+        data=order,
+        on_step_change=on_step,
+        on_send_change=on_send,
+        on_edit_change=on_edit,
+    )
 
 
-def feed(setup: Setup, run: Run[Any] | None) -> None:
-    component("feed")(key="feed", data=_packed(setup, run))
+def feed(setup: Setup, run: Run[Any] | None) -> bool:
+    """False if there was no run to send, only the reason why."""
+    packed, playable = _packed(setup, run)
+    component("feed")(key="feed", data=packed)
+    return playable
 
 
 # The condition makes everyone who opens one link at once wait for a single computation.
 @cached(_PACKED, key=lambda setup, run: setup.id, condition=threading.Condition())
-def _packed(setup: Setup, run: Run[Any] | None) -> bytes:
+def _packed(setup: Setup, run: Run[Any] | None) -> tuple[bytes, bool]:
     try:
-        frames = pack(run or setup.run())
+        frames, playable = pack(run or setup.run()), True
     except Unsuitable as reason:
-        frames = pack_refusal(str(reason))
-    return setup.id.encode() + gzip.compress(frames, 4, mtime=0)
+        frames, playable = pack_refusal(str(reason)), False
+    return setup.id.encode() + gzip.compress(frames, 4, mtime=0), playable

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -27,10 +28,14 @@ _VERSION = hashlib.sha256(b"".join([version("plotly").encode(), *_FILES.values()
 # Relative to a page. It changes whenever the files do, so browsers may keep them for good.
 FOLDER = f"chalkstep/{_VERSION}"
 
+# Starlette would move an upload of over 1 MB to a temporary file. With 0 it never does, and
+# Streamlit's own limit on an upload's size still holds.
+MultiPartParser.spool_max_size = 0
+
 
 def routes() -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    pages = [Route(f"{base}/{path}", _page) for path in ["", *all_lessons()]]
+    pages = [Route(f"{base}/{path}", _page) for path in ["", "data", *all_lessons()]]
     return [Route(base + "/chalkstep/{version}/{name}", _serve), *pages]
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 from chalkstep.lessons.kit.lesson import Lesson
 from chalkstep.paths import ASSETS
 
+DATA_PAGE = "pages/data.py"
 _STYLE = f"<style>{(ASSETS / 'shell.css').read_text('utf-8')}</style>"
 _LOGO = (ASSETS / "logo.svg").read_text("utf-8")
 

@@ -1,17 +1,24 @@
 """What one visitor has chosen, kept as link text, so that widgets, clicks and links all act alike."""
 
 import secrets
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from chalkstep.lessons.kit.data_choice import SHARED, OwnTable
+from chalkstep.data.columns import Proposal
+from chalkstep.data.own import OwnTable
+from chalkstep.data.upload import Upload
+from chalkstep.lessons.kit.data_choice import OWN, SHARED, choose_table
 from chalkstep.lessons.kit.lesson import Lesson
+from chalkstep.lessons.kit.link import Link
 from chalkstep.lessons.kit.setup import Setup, set_up
 
-_NEW_FEATURES = {"label", "x", "y", "use"}
+_NEW_FEATURES = {"label", "x", "y", "use", "encode"}
+MOST_UNDOS = 40
 
 
 @dataclass
@@ -33,14 +40,25 @@ class Visit:
     widgets: dict[str, tuple[Any, ...]] = field(
         default_factory=dict
     )  # Each one's setting, value and key.
+    upload: Upload | None = (
+        None  # The last file, pasted text or typing, whether it was read or not.
+    )
+    # The table that the grid stands for, its key, and its cells as first given and as last seen.
+    grid: tuple[pd.DataFrame, str, pd.DataFrame, pd.DataFrame] | None = None
+    # `own` and the choice of data, before each edit.
+    history: deque[tuple[OwnTable | None, str | None]] = field(
+        default_factory=lambda: deque(maxlen=MOST_UNDOS)
+    )
+    last_edit: dict[str, Any] = field(default_factory=dict)
+    asked_tab: bool = False  # Whether any table kept in the browser has been seen, or outdated.
 
     def arrive(self, page: str) -> bool:
         """Take in the address on coming to a page. False if the visitor was already here."""
         if page == self.page:
             return False
         self.page = page
-        if st.query_params:
-            self.open(st.query_params.to_dict())
+        if texts := {name: text for name, text in st.query_params.items() if name != "way"}:
+            self.open(texts)
         else:
             self.watch = ""
             self.change({"step": ""})
@@ -69,12 +87,54 @@ class Visit:
             self.jumps += 1
             self.step = self.jump_to = texts.pop("step")
         for name, text in texts.items():
-            (self.shared if name in SHARED else self.by_page.setdefault(self.page, {}))[name] = text
+            self._store(name, text)
 
     def set_up(self, lesson: Lesson) -> Setup:
         setup = set_up(lesson, self.shared | self.by_page.get(self.page, {}), self.own)
         self.per_data |= {name for name, s in setup.link.settings.items() if s.per_data}
         return setup
+
+    def table_in(self, setup: Setup) -> OwnTable:
+        assert setup.timeline.needs
+        return choose_table(Link(setup.link.texts), setup.timeline.needs, self.own)
+
+    def take(self, upload: Upload, chosen: Proposal | None = None) -> None:
+        """If it could not be read, the data stays as it was."""
+        if reading := upload.reading:
+            self.history.clear()
+            self.adopt(OwnTable(upload.name, reading.table, tuple(reading.notes), chosen))
+        self.upload = upload
+
+    @property
+    def corrigible(self) -> bool:
+        """Whether the table in use is just as the reader gave it, and so can be read again."""
+        reading = self.upload and self.upload.reading
+        in_use = self.own if self.shared.get("data") == OWN else None
+        return bool(reading and in_use and in_use.table is reading.table)
+
+    def adopt(self, own: OwnTable) -> None:
+        self.own = own
+        self.change({"data": OWN})
+
+    def carry_on(self, own: OwnTable, setup: Setup) -> None:
+        """Go on with an edited table. Settings whose defaults follow the data stay where they are."""
+        link = setup.link
+        if link.values["data"] != OWN:
+            self.shared.pop("label", None)
+        self.own, self.shared["data"] = own, OWN
+        for name, setting in link.settings.items():
+            if setting.per_data and name != "label":
+                self._store(name, setting.write(link.values[name]))
+        self.just_set, self.from_link = set(), False
+
+    def remember(self) -> None:
+        self.history.append((self.own, self.shared.get("data")))
+
+    def undo(self) -> None:
+        if self.history:
+            self.own, key = self.history.pop()
+            self.shared.pop("data", None)
+            self.shared |= {"data": key} if key else {}
 
     def complaints(self, setup: Setup) -> list[str]:
         link = setup.link
@@ -85,6 +145,9 @@ class Visit:
         if unknown and self.from_link and not setup.refusal:
             said.append(f"This view has no setting called {', '.join(unknown)[:80]}.")
         return said
+
+    def _store(self, name: str, text: str) -> None:
+        (self.shared if name in SHARED else self.by_page.setdefault(self.page, {}))[name] = text
 
     def _forget(self, names: set[str]) -> None:
         for texts in [self.shared, *self.by_page.values()]:

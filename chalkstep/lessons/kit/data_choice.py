@@ -1,29 +1,19 @@
 """The settings that choose and prepare the data, for any timeline."""
 
-import hashlib
-from dataclasses import dataclass, replace
-from functools import cached_property
-
-import pandas as pd
+from dataclasses import replace
 
 from chalkstep.data.catalogue import SOURCES, Source, Task
-from chalkstep.data.columns import Proposal, is_target, propose
-from chalkstep.data.dataset import (
-    Dataset,
-    Recipe,
-    Unsuitable,
-    class_names,
-    numeric_columns,
-    prepare,
-)
+from chalkstep.data.columns import Proposal
+from chalkstep.data.dataset import Dataset, Recipe, Unsuitable, numeric_columns
+from chalkstep.data.own import OwnTable
 from chalkstep.figures.text import count, elide
 from chalkstep.lessons.kit.lesson import Needs
 from chalkstep.lessons.kit.link import Link
-from chalkstep.lessons.kit.settings import Choice, Number
+from chalkstep.lessons.kit.settings import Choice, Number, Switch
 
 OWN, NONE = "own", "(none)"
 # These follow the user from page to page.
-SHARED = ("data", "n", "noise", "seed", "label", "x", "y", "test", "scale")
+SHARED = ("data", "n", "noise", "seed", "label", "x", "y", "test", "scale", "encode", "fill")
 DATA_SETTINGS = (*SHARED, "use", "positive")
 
 SIZE = Number("n", "Points", 300, 10, 3000, 10)
@@ -37,25 +27,16 @@ SCALE = Choice(
     {"auto": "Automatic", "none": "None", "standard": "Standardise", "minmax": "0 to 1"},
     help="Automatic standardises when one feature is over three times as spread out as another.",
 )  # fmt: skip
+ENCODE = Switch(
+    "encode", "Turn text into numbers", True, per_data=True,
+    help="A column of 0 and 1 for each category. Otherwise text columns are left out.",
+)  # fmt: skip
+FILL = Switch(
+    "fill", "Fill missing cells", True, per_data=True,
+    help="With the median or the commonest value. Otherwise their rows are left out. A row that "
+    "lacks its label or a plotted feature is always left out.",
+)  # fmt: skip
 _USES = {"plotted": "Plotted features", "all": "All features"}
-
-
-@dataclass(frozen=True, eq=False)
-class OwnTable:
-    """A visitor's table. It lives in their session and nowhere else."""
-
-    name: str
-    table: pd.DataFrame
-    notes: tuple[str, ...] = ()
-
-    @cached_property
-    def proposal(self) -> Proposal:
-        return propose(self.table)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        cells = pd.util.hash_pandas_object(self.table).to_numpy().tobytes()
-        return hashlib.sha256(repr(dict(self.table.dtypes)).encode() + cells).hexdigest()
 
 
 def suits(source: Source, needs: Needs) -> bool:
@@ -63,50 +44,53 @@ def suits(source: Source, needs: Needs) -> bool:
     return right_task and source.numbers >= needs.axes[0] and (source.text or not needs.categories)
 
 
-def choose_data(link: Link, needs: Needs, own: OwnTable | None) -> Dataset:
+def choose_table(link: Link, needs: Needs, own: OwnTable | None) -> OwnTable:
+    """The visitor's table, or a built-in one in the same form, ready to become theirs."""
     key = _choose_source(link, needs, own)
-    seed, left_out = link.read(SEED), {}
+    seed = link.read(SEED)
     if key == OWN and own:
-        table, left_out, best = own.table, own.proposal.left_out, []
-        label, task = _choose_label(link, needs, own)
+        return own
+    source = SOURCES[key]
+    made = source.shelf == "shape"
+    noise = replace(NOISE, hidden=key == "uniform")
+    table = source.load(link.read(SIZE), link.read(noise), seed) if made else source.load()
+    label = None if source.task == "cluster" else table.columns[-1]
+    return OwnTable(source.title, table, chosen=Proposal(label, {}), plotted=source.plotted)
+
+
+def choose_data(link: Link, needs: Needs, own: OwnTable | None) -> Dataset:
+    source = choose_table(link, needs, own)
+    recipe = choose_recipe(link, needs, source)
+    data, left_out = source.prepared(recipe), source.proposal.left_out
+    unused = [name for name in source.table if name != recipe.label and name not in recipe.features]
+    notes = list(data.notes)
+    if unused and _use(link, needs, recipe.plotted) == "all":
+        reasons = [f"{name} ({left_out.get(name, 'text')})" for name in unused]
+        notes.append(f"Left out: {', '.join(elide(reasons, 5))}.")
+    elif unused:
+        notes.append(f"The model sees only the {count(len(recipe.plotted), 'plotted feature')}.")
+    return replace(data, notes=notes)
+
+
+def choose_recipe(link: Link, needs: Needs, source: OwnTable) -> Recipe:
+    table, key = source.table, link.values["data"]
+    if key == OWN:
+        label, task = _choose_label(link, needs, source)
     else:
-        source = SOURCES[key]
-        made = source.shelf == "shape"
-        noise = replace(NOISE, hidden=key == "uniform")
-        table = source.load(link.read(SIZE), link.read(noise), seed) if made else source.load()
-        label = None if source.task == "cluster" else table.columns[-1]
-        task, best = source.task if source.task in needs.tasks else "cluster", list(source.plotted)
-
-    numeric = [name for name in numeric_columns(table) if name != label]
-    best = best or sorted(numeric, key=lambda name: name in left_out)
-    plotted = _choose_axes(link, needs, numeric, best)
-    usable = [c for c in table.columns if c != label and (needs.text or c in numeric)]
-    everything = [name for name in usable if name in plotted or name not in left_out]
-    use = needs.use[0] if plotted else "all"
-    if len(needs.use) > 1 and plotted and len(everything) > len(plotted):
-        options = {option: _USES[option] for option in ("plotted", "all")}
-        use = link.read(Choice("use", "The model learns from", use, options))
-    features = everything if use == "all" else plotted
-    if not features:
-        raise Unsuitable("This table has no column to learn from besides its label.")
-
-    recipe = Recipe(
-        task,
-        label,
-        tuple(features),
-        tuple(plotted),
-        seed=seed,
-        keep_gaps=needs.gaps,
-        most_rows=needs.most_rows,
+        label, task = source.proposal.label, SOURCES[key].task
+        task = task if task in needs.tasks else "cluster"
+    recipe = _choose_features(link, needs, source, Recipe(task, label, (), ()))
+    recipe = replace(
+        recipe, seed=link.values["seed"], keep_gaps=needs.gaps, most_rows=needs.most_rows
     )
-    if needs.two_classes and task == "classify":
-        classes = class_names(table[label].dropna())[1]
+    if needs.two_classes and label and task == "classify":
+        classes = source.classes(label)
         if len(classes) > 2:
             options = {name: name for name in classes}
             choice = Choice("positive", "Class to pick out", classes[-1], options, per_data=True)
             recipe = replace(recipe, positive=link.read(choice))
     if needs.split and task != "cluster":
-        share = 0.3 if len(table) >= 30 else 0.0
+        share = 0.3 if len(table if source.before is None else source.before) >= 30 else 0.0
         test = Number(
             "test",
             "Test share",
@@ -121,15 +105,34 @@ def choose_data(link: Link, needs: Needs, own: OwnTable | None) -> Dataset:
         recipe = replace(recipe, test_share=link.read(test))
     if needs.scale:
         recipe = replace(recipe, scaling=link.read(SCALE))
+    return recipe
 
-    data = prepare(table, recipe)
-    unused = [name for name in table.columns if name != label and name not in features]
-    if unused and use == "all":
-        reasons = [f"{name} ({left_out.get(name, 'text')})" for name in unused]
-        data.notes.append(f"Left out: {', '.join(elide(reasons, 5))}.")
-    elif unused:
-        data.notes.append(f"The model sees only the {count(len(plotted), 'plotted feature')}.")
-    return data
+
+def _choose_features(link: Link, needs: Needs, source: OwnTable, recipe: Recipe) -> Recipe:
+    table, left_out = source.table, source.proposal.left_out
+    numeric = [name for name in numeric_columns(table) if name != recipe.label]
+    plotted = tuple(_choose_axes(link, needs, numeric, source.best))
+    features = [c for c in table if c != recipe.label and (c in plotted or c not in left_out)]
+    if len(needs.use) > 1 and plotted and len(features) > len(plotted):
+        options = {option: _USES[option] for option in ("plotted", "all")}
+        link.read(Choice("use", "The model learns from", needs.use[0], options))
+    if _use(link, needs, plotted) == "plotted":
+        return replace(recipe, features=plotted, plotted=plotted)
+
+    encode = fill = False
+    if not needs.text and set(features) - set(numeric):
+        # The built-in tables are known by their measurements.
+        encode = link.read(replace(ENCODE, default=link.values["data"] == OWN or not numeric))
+        features = [name for name in features if encode or name in numeric]
+    if not needs.gaps and (source.gaps[features] > 0).drop(list(plotted)).any():
+        fill = link.read(replace(FILL, default=link.values["data"] == OWN))
+    if not features:
+        raise Unsuitable("This table has no column to learn from besides its label.")
+    return replace(recipe, features=tuple(features), plotted=plotted, encode=encode, fill=fill)
+
+
+def _use(link: Link, needs: Needs, plotted: tuple[str, ...]) -> str:
+    return link.values.get("use", needs.use[0]) if plotted else "all"
 
 
 def _choose_source(link: Link, needs: Needs, own: OwnTable | None) -> str:
@@ -144,8 +147,8 @@ def _choose_source(link: Link, needs: Needs, own: OwnTable | None) -> str:
         )
     elif asked != key and asked == OWN:
         link.problems["data"] = (
-            f"This link was made with an uploaded table, which links do not carry. It shows {shown} "
-            "until you upload the table."
+            f"This link was made with someone’s own table, which links do not carry. It shows "
+            f"{shown} until you upload the table."
         )
     return key
 
@@ -153,23 +156,30 @@ def _choose_source(link: Link, needs: Needs, own: OwnTable | None) -> str:
 def _choose_label(link: Link, needs: Needs, own: OwnTable) -> tuple[str | None, Task]:
     table, proposed = own.table, own.proposal.label
     numeric, clustering = numeric_columns(table), "cluster" in needs.tasks
-    if clustering and proposed in numeric:
+    if needs.tasks == ("cluster",) and proposed in numeric and not own.chosen:
         useful = [name for name in numeric if name not in own.proposal.left_out]
-        proposed = None if len(useful) <= 2 or is_target(table[proposed]) else proposed
+        proposed = None if len(useful) <= 2 or own.is_target(proposed) else proposed
     options = {name: name for name in [*table.columns, NONE]}
     hint = "The column to predict. Clustering leaves it out."
     label = link.read(Choice("label", "Label", proposed or NONE, options, per_data=True, help=hint))
     if label == NONE:
         if not clustering:
-            raise Unsuitable("This lesson needs a label. Choose one under Data, or try k-means.")
+            raise Unsuitable(
+                "This lesson predicts a label, and the table has none. Choose one under Data."
+            )
         return None, "cluster"
     is_number = label in numeric
     if (
         is_number
         and "regress" in needs.tasks
-        and ("classify" not in needs.tasks or is_target(table[label]))
+        and ("classify" not in needs.tasks or own.is_target(label))
     ):
         return label, "regress"
+    if "classify" in needs.tasks and is_number and own.is_target(label):
+        raise Unsuitable(
+            f"This view predicts a class, and {label} is a quantity. If its numbers stand for "
+            "classes, make it text on the Data page."
+        )
     if "classify" in needs.tasks:
         return label, "classify"
     if not clustering:

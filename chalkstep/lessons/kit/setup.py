@@ -40,6 +40,6 @@ def set_up(lesson: Lesson, texts: Mapping[str, str], own: OwnTable | None = None
         link.read_all(timeline.settings(data) if callable(timeline.settings) else timeline.settings)
     except Unsuitable as reason:
         refusal = str(reason)
-    table = own.fingerprint if own and link.values.get("data") == OWN else ""
+    table = own.id if own and link.values.get("data") == OWN else ""
     identity = hashlib.sha256(f"{lesson.path}?{link.query}#{table}".encode()).hexdigest()[:32]
     return Setup(timeline, link, data, refusal, identity)

@@ -1,0 +1,3 @@
+from chalkstep.ui.data_page import show
+
+show()
