@@ -138,3 +138,19 @@ def test_outlines_are_convex_hulls():
 def test_two_thousand_points_fit_the_budget():
     size, memory = size_and_memory(LESSON, "n=2000&data=uniform")
     assert size < 5e6 and memory < 200e6
+
+
+def test_heights_that_differ_only_by_rounding_error_tie():
+    link = "data=wave&extra=0.2;0.3;0.4;1.4&alone=on&linkage=single"
+    assert "The next merge ties" in frames_of(LESSON, link)[1].caption
+    assert "merges tie at 0.1." in frames_of(LESSON, link + "&timeline=k")[2].caption
+    cuts = {frame.label: frame.caption for frame in frames_of(LESSON, link + "&timeline=height")}
+    assert "undoes 3 merges" in cuts["Height 0.1"]
+    assert [cut for cut in cuts if "exactly at" in cuts[cut]] == ["Height 0.1", "Height 1"]
+
+
+def test_the_button_says_when_merges_are_skipped():
+    frames = frames_of(LESSON, "data=blobs&n=100")[1:]
+    gaps = np.diff([int(frame.label.split()[1]) for frame in frames], prepend=0)
+    assert gaps.max() > 1
+    assert [frame.move.startswith("Skip") for frame in frames] == list(gaps > 1)

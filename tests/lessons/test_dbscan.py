@@ -97,3 +97,19 @@ def test_no_eps_suits_uneven_density():
 def test_two_thousand_points_fit_the_budget():
     size, memory = size_and_memory(LESSON, "n=2000&data=uniform&eps=0.07")
     assert size < 5e6 and memory < 100e6
+
+
+def test_a_distance_is_never_rounded_onto_the_wrong_side_of_eps():
+    link = "data=wave&extra=0;0.0125;0.01251;0.01249&alone=on&eps=0.0125&minpts=3"
+    frame = frames_of(LESSON, link)[0]
+    assert "3 points within 0.0125," in frame.caption
+    assert [row["Distance"] for row in tables_of(frame)[0]] == ["0", "0.012", "0.0125", "0.013"]
+    frame = frames_of(LESSON, "data=wave&extra=0;0.2604&alone=on&eps=0.26")[0]
+    assert tables_of(frame)[0][1]["Distance"] == "0.2604"
+
+
+def test_the_button_says_when_visits_are_skipped():
+    frames = frames_of(LESSON)[:-1]
+    gaps = np.diff([int(frame.label.split()[1]) for frame in frames], prepend=0)
+    assert gaps.max() > 1
+    assert [frame.move.startswith("Skip") for frame in frames] == list(gaps > 1)

@@ -120,3 +120,9 @@ def test_the_mixture_beats_kmeans_then_becomes_it():
 
 def test_densities_too_small_for_a_float_are_still_written():
     assert from_log(np.log(2.5) - 1000 * np.log(10)) == "2.5e−1000"
+
+
+def test_a_bic_won_by_collapse_is_not_passed_off_as_fair():
+    first, *_, last = frames_of(LESSON, "timeline=sweep&data=six-points")
+    assert "floor" not in first.caption
+    assert "lowest of all. The floor holds up components 1, 2, 3, 4, 5 and 6." in last.caption

@@ -10,7 +10,7 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import line
 from chalkstep.figures.clusters import LOOKS, round_steps
 from chalkstep.figures.panels import Across, Down, Row, Table
-from chalkstep.figures.text import count, num
+from chalkstep.figures.text import count, exact, num
 from chalkstep.lessons.agglomerative.tree import LINKAGE, Hierarchy
 from chalkstep.lessons.kit.clustering import any_table, extra_settings, with_extra
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
@@ -64,8 +64,10 @@ def play_k(data: Dataset, values: Values) -> Run[int]:
 
     def frame(k: int) -> Frame:
         high, low = levels[k - 1], levels[k]
-        where = f"Any cut above {num(low)}{f' and up to {num(high)}' * (k > 1)} does that."
-        if high == low:
+        if decimals := next((d for d in range(3, 10) if num(low, d) != num(high, d)), 0):
+            limit = f" and up to {num(high, decimals)}" * (k > 1)
+            where = f"Any cut above {num(low, decimals)}{limit} does that."
+        else:
             where = f"No height does that, as merges tie at {num(low)}."
         undone = {1: "keep every merge", 2: "undo the last merge"}.get(
             k, f"undo the last {k - 1} merges"
@@ -88,17 +90,20 @@ def play_height(data: Dataset, values: Values) -> Run[float]:
     heights = round_steps(tree.heights[-1] or 0.9)
 
     def frame(height: float) -> Frame:
-        k = clusters_at(tree.heights, height)
+        # As by hand, 0.3 − 0.2 is exactly at a cut of 0.1.
+        k = clusters_at(tree.heights, height * (1 - 1e-11))
+        on_the_line = k > clusters_at(tree.heights, height * (1 + 1e-11))
         return Frame(
-            f"A cut at height {num(height)} undoes {count(k - 1, 'merge')}, which leaves {_left(tree, k)}.",
+            f"A cut at height {exact(height)} undoes {count(k - 1, 'merge')}, which leaves {_left(tree, k)}."
+            + " A merge exactly at the cut is undone." * bool(on_the_line),
             cut_view(tree, k, height),
             move="Raise the cut",
             code=[clusters_at, cut_tree],
-            label=f"Height {num(height)}",
+            label=f"Height {exact(height)}",
         )
 
     start = int(np.searchsorted(heights, tree.level[-_widest_gap(tree)], "right"))
-    notes = [*added, *tree.notes(), "A merge exactly at the cut is undone."]
+    notes = [*added, *tree.notes()]
     return Run(heights, frame, notes=notes, start=start, pace=2 * SWEEP_PACE)
 
 

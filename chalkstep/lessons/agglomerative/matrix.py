@@ -74,10 +74,10 @@ def update(tree: Hierarchy, merge: Merge, other: int, before: Floats, after: flo
         "single": rf"\min({ac}, {bc})",
         "complete": rf"\max({ac}, {bc})",
         "average": rf"\frac{{{a} \times {ac} + {b} \times {bc}}}{{{a} + {b}}}",
-        "ward": rf"\sqrt{{\frac{{({a} + {c}) \, {ac}^2 + ({b} + {c}) \, {bc}^2"
+        "ward": rf"\sqrt{{\frac{{({a} + {c}) \times {ac}^2 + ({b} + {c}) \times {bc}^2"
         rf" - {c} \times {num(merge.height)}^2}}{{{a} + {b} + {c}}}}}",
     }
     return formula(
         rf"d = {terms[tree.linkage]} = {num(after)}",
-        title=f"New distance to {tree.name(other)}, from the old {ac} and {bc}",
+        title=f"New distance to {'row ' * int(c == 1)}{tree.name(other)}, from the old {ac} and {bc}",
     )

@@ -36,6 +36,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
     data, added = with_extra(data, values)
     tree = Hierarchy(data, values["linkage"], squeezed=len(data.Z) > NAMED_LEAVES)
     n, plane, shown = tree.n, tree.plane, worth_showing(tree.n)
+    joins = {"single": "nearest points", "complete": "farthest points"}.get(tree.linkage, "means")
+    legend = [style.Key(f"joins the merged clusters' {joins}", style.ACCENT)]
     clusters = {done: listed(tree, done) for done in shown}
     requests = [(0, clusters[0])]
     for done in shown[1:]:
@@ -85,7 +87,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
             replace(working, size=0.9),
             matrix(tree, done, clusters[done], after[done]),
         ]
-        return Across([tree.picture(done, [pair[0] for pair in so_far], on_plane), Down(side)])
+        picture = tree.picture(done, [pair[0] for pair in so_far], on_plane)
+        return Across([replace(picture, legend=legend), Down(side)])
 
     def frame(done: int) -> Frame:
         if not done:
@@ -101,6 +104,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
             f"at {num(merge.height)}{meaning}."
         )
         if merge.remaining > 1:
+            if np.isclose(tree.heights[done], merge.height, rtol=1e-11, atol=0):
+                caption += " The next merge ties with it; the pair found first goes first."
             caption += f" That leaves {merge.remaining:,}."
             others = clusters[done] != merge.cluster
             new_row = after[done][~others][0, others]
@@ -136,19 +141,12 @@ def play(data: Dataset, values: Values) -> Run[int]:
         return Frame(
             caption,
             view(done, working, joint, grown),
-            move="Merge the nearest two",
+            move="Merge the nearest two" if done - 1 in shown else f"Skip to merge {done:,}",
             code=[LINKAGES[tree.linkage], Table.merge],
             label=f"Merge {done:,}",
         )
 
-    joins = {"single": "nearest points", "complete": "farthest points"}.get(tree.linkage, "means")
-    notes = [
-        *added,
-        *tree.notes(),
-        f"The red line joins the two clusters' {joins}.",
-        "Tied pairs merge in the order found.",
-    ]
-    return Run(shown, frame, notes=notes, pace=1)
+    return Run(shown, frame, notes=[*added, *tree.notes()], pace=1)
 
 
 TIMELINE = Timeline(

@@ -170,9 +170,7 @@ class Hierarchy:
 
     def notes(self) -> list[str]:
         scaled = ["Distances are in scaled units."] * self.data.scaled
-        many = [f"Past {LOOKS} clusters, colours repeat and lone points are grey."] * (
-            self.n > LOOKS
-        )
+        many = [f"Past {LOOKS} clusters, colours repeat."] * (self.n > LOOKS)
         return [*self.plane.notes(), *scaled, *many]
 
     def _lines(self, x: Floats, y: Floats, colour: str, width: float) -> Trace:

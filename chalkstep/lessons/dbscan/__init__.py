@@ -5,13 +5,13 @@ from chalkstep.lessons.kit.lesson import Example, Lesson
 
 THEORY = r"""
 DBSCAN calls a crowded region a cluster, whatever its shape, and needs no number of clusters. A point's
-**neighbours** are the points within **eps** of it, itself included.
+**neighbours** are the points within **eps** of it, itself included, and any exactly eps away.
 
 - A **core** point has at least **minPts** neighbours.
 - A **border** point has fewer, but is the neighbour of a core point.
 - Any other point is **noise**.
 
-1. **Visit** a point not yet reached, and count its neighbours. With too few it is noise, for now.
+1. **Visit** the first row not yet reached, and count its neighbours. With too few it is noise, for now.
 2. A core point **starts a cluster**. Its neighbours join, and wait in a **queue** to be visited.
 3. Each core point in the queue brings in its own neighbours. A border point brings in none, so a
    cluster spreads only through core points. Noise that the cluster reaches becomes border.

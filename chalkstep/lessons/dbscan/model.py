@@ -7,7 +7,7 @@ import numpy as np
 from algorithms import DBSCAN
 from algorithms.dbscan import k_distances
 from chalkstep.data.dataset import Dataset
-from chalkstep.figures.plane import Plane
+from chalkstep.figures.clusters import ClusterPlane
 from chalkstep.lessons.kit.clustering import MOST_ROWS
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Choice, Ladder, Number, Values
@@ -49,9 +49,8 @@ def eps_setting(data: Dataset) -> Number:
     )
 
 
-def notes(plane: Plane) -> list[str]:
-    scaled = ["Distances and eps are in scaled units."] * plane.data.scaled
-    return [*plane.notes(painted=False), *scaled, "A point exactly eps away is a neighbour."]
+def notes(plane: ClusterPlane) -> list[str]:
+    return [*plane.notes(), *["Distances are in scaled units."] * plane.data.scaled]
 
 
 _RUNGS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1, 1.5, 2, 3, 5)

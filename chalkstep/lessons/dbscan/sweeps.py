@@ -12,7 +12,7 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, dots, labels, line
 from chalkstep.figures.clusters import ClusterPlane, round_steps
 from chalkstep.figures.panels import Across, Button, Buttons, Down, Trace
-from chalkstep.figures.text import count, num
+from chalkstep.figures.text import count, exact
 from chalkstep.lessons.dbscan.model import (
     BORDER_RULE,
     MIN_POINTS,
@@ -68,6 +68,7 @@ def _sweep(
     top = 1.1 * max(trials[-1]["eps"], least_eps(trials[-1]["minpts"]).max()) or 1
     axes = counting_axis("points, by k-distance", 1, n), axis("k-distance", 0, top)
     ends = axes[0]["range"]
+    legend = [*LEGEND, style.Key(f"eps round row {data.rows[0]}", style.ACCENT)]
 
     def frame(trial: Values) -> Frame:
         eps, min_points = trial["eps"], trial["minpts"]
@@ -76,7 +77,7 @@ def _sweep(
         traces = [*kinds_of_point(plane, model.labels_, core), reach(plane, 0, eps)]
         level = [
             line(ends, [eps, eps], style.ACCENT),
-            labels(ends[:1], [eps], [f"eps = {num(eps)}"], style.ACCENT),
+            labels(ends[:1], [eps], [f"eps = {exact(eps)}"], style.ACCENT),
         ]
         title = f"k-distance: how far to gather k = {count(min_points, 'point')}, counting itself"
         plot = chart(
@@ -88,20 +89,17 @@ def _sweep(
             cluster_table(plane, model.labels_, core, 1),
             Buttons([Button("Step through this", visit)], size=0),
         ]
-        label = f"{name} = {num(trial[name.lower()])}"
+        label = f"{name} = {exact(trial[name.lower()])}"
         return Frame(
-            f"With eps = {num(eps)} and minPts = {min_points}: {outcome(model.labels_, core)}. "
+            f"With eps = {exact(eps)} and minPts = {min_points}: {outcome(model.labels_, core)}. "
             "A point is core if its k-distance is at most eps.",
-            Across([plane.figure(traces, legend=LEGEND, size=1.3), Down(side)]),
+            Across([plane.figure(traces, legend=legend, size=1.3), Down(side)]),
             move=f"Try {label}",
             code=[k_distances, neighbours, is_core],
             label=label,
         )
 
-    circle = f"The red outline shows eps round row {data.rows[0]}."
-    return Run(
-        trials, frame, notes=[*added, *notes(plane), circle], start=start, pace=2 * SWEEP_PACE
-    )
+    return Run(trials, frame, notes=[*added, *notes(plane)], start=start, pace=2 * SWEEP_PACE)
 
 
 EPS = Timeline(

@@ -14,7 +14,7 @@ from chalkstep.figures import style
 from chalkstep.figures.clusters import ClusterPlane
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.style import Key
-from chalkstep.figures.text import count, elide, listing, num, point
+from chalkstep.figures.text import count, elide, exact, listing, num, point
 from chalkstep.lessons.dbscan.model import BORDER_RULE, MIN_POINTS, build, eps_setting, notes
 from chalkstep.lessons.dbscan.picture import (
     BORDER,
@@ -32,6 +32,7 @@ from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 
 EARLY, SPREAD, EVENTS = 25, 55, 6
+_EMPTY = "Empty: go to the first row not yet reached, if any"
 KEYS = [
     *LEGEND,
     Key("queued (pale)", style.see_through(style.colour(0), 0.4), "circle"),
@@ -60,6 +61,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     eps, least, n = values["eps"], values["minpts"], len(data.Z)
     *visits, finish = run_steps(build(values), data, n)
     plane, shown = ClusterPlane(data), worth_showing(visits)
+    follows_on = {0, *(visit.number + 1 for visit in shown)}
 
     def visit_frame(visit: Visit) -> Frame:
         labels, core, waiting = visit.labels, visit.core, (visit.labels >= 0) & ~visit.visited
@@ -84,7 +86,9 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         return Frame(
             _visited(data, visit, eps),
             Across([plane.figure(traces, legend=KEYS, size=1.3), Down(side)]),
-            move=f"Visit row {data.rows[visit.point]}",
+            move=f"Visit row {data.rows[visit.point]}"
+            if visit.number in follows_on
+            else f"Skip to visit {visit.number + 1:,}",
             code=[neighbours, is_core],
             label=f"Visit {visit.number + 1:,}",
         )
@@ -98,7 +102,9 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             rows = _rows(data, disputed).capitalize()
             caption += f" {rows} (ringed) {fate} the cluster of the nearest core point."
         working = formula(
-            rf"\text{{eps}} = {num(eps)} \quad \text{{minPts}} = {least}", title="Finished", size=0
+            rf"\text{{eps}} = {exact(eps)} \quad \text{{minPts}} = {least}",
+            title="Finished",
+            size=0,
         )
         traces = [*kinds_of_point(plane, step.labels, core), plane.rings(disputed)]
         table = cluster_table(plane, step.labels, core, 1)
@@ -111,19 +117,17 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             label="End",
         )
 
-    order = "With the queue empty, the first row not yet reached is next."
-    skipped = [f"{len(shown)} of the {n:,} visits are shown."] * (len(shown) < n)
     return Run(
         [*shown, finish],
         lambda step: visit_frame(step) if isinstance(step, Visit) else last_frame(step),
-        notes=[*added, *notes(plane), order, *skipped],
+        notes=[*added, *notes(plane)],
         pace=0.6,
     )
 
 
 def _visited(data: Dataset, visit: Visit, eps: float) -> str:
     counted = (
-        f"Row {data.rows[visit.point]} has {count(visit.n_neighbours, 'point')} within {num(eps)}, "
+        f"Row {data.rows[visit.point]} has {count(visit.n_neighbours, 'point')} within {exact(eps)}, "
         "counting itself"
     )
     cluster = f"cluster {visit.cluster + 1}"
@@ -146,6 +150,16 @@ def _rows(data: Dataset, points: Ints) -> str:
     return f"row{'s' * (len(points) > 1)} {listing(names)}"
 
 
+def _beside(distance: float, eps: float) -> str:
+    """With enough decimals to show which side of eps it is on."""
+    for decimals in range(3, 12):
+        if np.sign(float(num(distance, decimals).replace("−", "-")) - eps) == np.sign(
+            distance - eps
+        ):
+            break
+    return num(distance, decimals)
+
+
 def _neighbour_table(data: Dataset, visit: Visit, eps: float) -> Table:
     distances = euclidean(data.Z[[visit.point]], data.Z)
     fates = dict.fromkeys(visit.joined.tolist(), "joins the queue")
@@ -157,20 +171,20 @@ def _neighbour_table(data: Dataset, visit: Visit, eps: float) -> Table:
         inside = place < visit.n_neighbours
         fate = fates.get(i, "") if inside else "too far"
         mark = "tie" if fate == "noise to border" else "" if inside else "faint"
-        cells = [str(data.rows[i]), point(data.X[i]), num(distances[0, i]), fate]
+        cells = [str(data.rows[i]), point(data.X[i]), _beside(distances[0, i], eps), fate]
         rows.append(Row(cells, mark=mark, links=[int(data.rows[i])]))
     some = (
         f"The nearest {MOST_LISTED} neighbours"
         if visit.n_neighbours > MOST_LISTED
         else "Neighbours"
     )
-    return Table(["Row", "Point", "Distance", ""], rows, title=f"{some} within eps = {num(eps)}")
+    return Table(["Row", "Point", "Distance", ""], rows, title=f"{some}: distance ≤ {exact(eps)}")
 
 
 def _queue(data: Dataset, queue: Ints) -> Table:
     rows = data.rows[queue]
     waiting = ", ".join(elide([str(row) for row in rows], 10))
-    waiting = f"Row{'s' * (len(rows) > 1)} {waiting}" if waiting else "Empty"
+    waiting = f"Row{'s' * (len(rows) > 1)} {waiting}" if waiting else _EMPTY
     return Table(["Queue, from the front"], [Row([waiting], links=rows[:100].tolist())], size=0)
 
 

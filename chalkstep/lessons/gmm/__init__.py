@@ -19,7 +19,8 @@ $N = e^{-\frac12 (x - \mu)^\top \Sigma^{-1} (x - \mu)} / \sqrt{(2\pi)^d \lvert\S
 
 These steps never lower the log-likelihood, but they may end at a local optimum.
 
-**Covariance types.** Full allows any ellipse, tied shares one, diagonal allows no tilt, and spherical
+**Covariance types.** Each component is drawn as ellipses 1 and 2 standard deviations ($\sigma$) from
+its mean. Full allows any ellipse, tied shares one, diagonal allows no tilt, and spherical
 allows only circles. With equal weights and equal circles that shrink to nothing, EM is **k-means**.
 
 **Outliers and collapse.** Every point must be explained, so one far point stretches a component. A
@@ -27,7 +28,8 @@ component left with a single point shrinks onto it, and the likelihood has no li
 added to every variance stops that; one as large as the variances can make the log-likelihood dip.
 
 **Choosing $k$.** More parameters can always fit as well or better, so **BIC** charges for each:
-$-2 \sum \ln p(x) + \text{parameters} \times \ln n$. Lower is better.
+$-2 \sum \ln p(x) + \text{parameters} \times \ln n$. Lower is better, but a collapsed component can
+win it falsely.
 """
 
 _BLOBS = "data=blobs&noise=0.1&init=placed&centres=-1.5,-0.8;0,1.1;1.5,-0.6"

@@ -22,7 +22,7 @@ from chalkstep.lessons.gmm.model import (
     mixture_steps,
 )
 from chalkstep.lessons.gmm.picture import notes, picture, plane_for
-from chalkstep.lessons.gmm.working import parameters
+from chalkstep.lessons.gmm.working import held_up, parameters
 from chalkstep.lessons.kit.clustering import START, any_table, extra_settings, with_extra
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Number, Values
@@ -40,9 +40,11 @@ class Contest:
     """Fitted mixtures, each with a name, compared by BIC."""
 
     def __init__(
-        self, data: Dataset, heading: str, names: Sequence[str], fits: Sequence[Expect]
+        self, data: Dataset, heading: str, names: Sequence[str], runs: Sequence[list[Any]]
     ) -> None:
+        fits: list[Expect] = [steps[-1] for steps in runs]
         self.heading, self.names, self.fits, self.n = heading, names, fits, len(data.Z)
+        self.floored = [held_up(steps[-2]) for steps in runs]
         self.free = [
             count_parameters(len(fit.means), data.Z.shape[1], fit.covariance_type) for fit in fits
         ]
@@ -58,6 +60,8 @@ class Contest:
         return (
             f"With {count(self.free[i], 'free parameter')}, BIC is {fixed(self.bics[i], 1)}, {rank}."
             + early.get(self.fits[i].stop or "", "")
+            + self.floored[i]
+            + " BIC is then no fair guide." * bool(self.floored[i])
         )
 
     def working(self, i: int) -> Formula:
@@ -85,21 +89,23 @@ class Contest:
         return Table([self.heading, "Log-likelihood", "Parameters", "BIC"], rows)
 
 
-def best_fit(data: Dataset, values: Values) -> Expect:
+def best_run(data: Dataset, values: Values) -> list[Any]:
+    """The last two steps of the likeliest start."""
     seeds = range(values["start"], values["start"] + values["tries"])
-    fits = [mixture_steps(data, {**values, "start": seed})[-1] for seed in seeds]
-    return max(fits, key=lambda fit: fit.log_likelihood)
+    runs = [mixture_steps(data, {**values, "start": seed})[-2:] for seed in seeds]
+    return max(runs, key=lambda steps: steps[-1].log_likelihood)
 
 
 def _starts(values: Values, kind: str) -> str:
-    return f"Each model is the likeliest of {count(values['tries'], kind + ' start')}."
+    return f"Best of {count(values['tries'], kind + ' start')}."
 
 
 def play_types(data: Dataset, values: Values) -> Run[int]:
     data, added = with_extra(data, values)
-    fits = [best_fit(data, {**values, "covariance": kind, "init": "random"}) for kind in _SHAPES]
+    runs = [best_run(data, {**values, "covariance": kind, "init": "random"}) for kind in _SHAPES]
     names = [COVARIANCE.options[kind] for kind in _SHAPES]
-    contest, plane = Contest(data, "Covariance", names, fits), plane_for(data, fits)
+    contest = Contest(data, "Covariance", names, runs)
+    plane = plane_for(data, contest.fits)
     across = axis(
         "", -0.5, len(names) - 0.5, showgrid=False, tickvals=list(range(len(names))), ticktext=names
     )
@@ -110,7 +116,7 @@ def play_types(data: Dataset, values: Values) -> Run[int]:
     )
 
     def frame(i: int) -> Frame:
-        fit = fits[i]
+        fit = contest.fits[i]
         side = [
             replace(scores, cursor=i, size=1.3),
             contest.working(i),
@@ -126,21 +132,22 @@ def play_types(data: Dataset, values: Values) -> Run[int]:
         )
 
     return Run(
-        range(len(fits)), frame, notes=[*added, *notes(plane), _starts(values, "random")], pace=2
+        range(len(runs)), frame, notes=[*added, *notes(plane), _starts(values, "random")], pace=2
     )
 
 
 def play_k(data: Dataset, values: Values) -> Run[int]:
     data, added = with_extra(data, values)
     ks = range(1, min(MOST_COMPONENTS, len(np.unique(data.Z, axis=0))) + 1)
-    fits = [best_fit(data, {**values, "k": k, "init": "kmeans"}) for k in ks]
-    contest, plane = Contest(data, "k", [str(k) for k in ks], fits), plane_for(data, fits)
+    runs = [best_run(data, {**values, "k": k, "init": "kmeans"}) for k in ks]
+    contest = Contest(data, "k", [str(k) for k in ks], runs)
+    plane = plane_for(data, contest.fits)
     curve = against_k(
         dict(zip(ks, contest.bics, strict=True)), ks[-1], axis_around("BIC", contest.bics)
     )
 
     def frame(k: int) -> Frame:
-        fit = fits[k - 1]
+        fit = contest.fits[k - 1]
         side: list[Any] = [
             replace(curve, cursor=k),
             contest.working(k - 1),

@@ -56,7 +56,7 @@ def play(data: Dataset, values: Values) -> Run[Mixture]:
             differ = count(int(np.sum(r.argmax(axis=1) != hard.labels)), "point")
             caption = (
                 "Started from k-means, the mixture learns a weight and a shape for each component. "
-                f"It ends with {differ} of {n:,} likeliest in another cluster than k-means gave."
+                f"In the end the two disagree on {differ} of {n:,}."
             )
             move, label = "Fit the mixture", "Fitted"
         else:

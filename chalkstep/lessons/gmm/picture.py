@@ -20,7 +20,7 @@ _RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in style.COLOURS])
 _TALLEST = 30  # Times the height of a flat density: a collapsed spike runs off the top.
 
 
-def plane_for(data: Dataset, mixtures: Sequence[Mixture]) -> Plane:
+def plane_for(data: Dataset, mixtures: Sequence[Mixture]) -> ClusterPlane:
     """With room for all these mixtures."""
     means = data.scaler.undo(np.vstack([mixture.means for mixture in mixtures]))[:, data.axes]
     if len(data.axes) == 2:
@@ -28,13 +28,17 @@ def plane_for(data: Dataset, mixtures: Sequence[Mixture]) -> Plane:
     peaks = [densities(data, m, m.means[:, data.axes]).sum(axis=1).max() for m in mixtures]
     flat = 1 / (np.ptp(data.Z[:, data.axes]) or 1)
     top = 1.1 * min(max(peaks), _TALLEST * flat)
-    return ClusterPlane(data, include=means, above=("density", top))
+    last = plotted_part(data, mixtures[-1])
+    tails = 2.5 * np.sqrt(last.matrices[:, 0]) * data.scaler.unit[data.axes]
+    centres = means[-len(tails) :]
+    room = np.vstack([means, centres - tails, centres + tails])
+    return ClusterPlane(data, include=room, above=("density", top))
 
 
-def notes(plane: Plane) -> list[str]:
-    lines = ["Ellipses lie 1 and 2 standard deviations from each mean."] * (not plane.flat)
-    scaled = ["Tables and densities are in scaled units."] * plane.data.scaled
-    return [*plane.notes(painted=False), *lines, *scaled]
+def notes(plane: ClusterPlane) -> list[str]:
+    shown, features = len(plane.data.axes), plane.data.Z.shape[1]
+    left_out = [f"Showing {shown} of {features} features."] if shown < features else plane.notes()
+    return [*left_out, *["Tables are in scaled units."] * plane.data.scaled]
 
 
 def picture(
@@ -49,7 +53,7 @@ def picture(
         centre_marks(plane, mixture.means, "Mean"),
         plane.rings([] if row is None else [row]),
     ]
-    legend += [style.Key("their sum, p(x)", style.INK)] * plane.flat
+    legend.append(style.Key("their sum, p(x)" if plane.flat else "1σ and 2σ", style.INK))
     return plane.figure(traces, legend=legend, **more)
 
 

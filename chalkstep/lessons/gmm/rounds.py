@@ -19,7 +19,7 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures.charts import axis_around, counting_axis
 from chalkstep.figures.clusters import ClusterPlane, score_chart
 from chalkstep.figures.panels import Across, Down, Panel
-from chalkstep.figures.text import count, fixed, listing, num, percent
+from chalkstep.figures.text import count, fixed, num, percent
 from chalkstep.lessons.gmm import working
 from chalkstep.lessons.gmm.model import (
     COMPONENTS,
@@ -35,7 +35,6 @@ from chalkstep.lessons.gmm.model import (
 from chalkstep.lessons.gmm.picture import notes, picture, plane_for
 from chalkstep.lessons.kit.clustering import (
     CLEAR_CENTRES,
-    DRAG_NOTE,
     START,
     add_centre,
     any_table,
@@ -127,7 +126,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         label = "Start" if not i else "End" if i == len(steps) - 1 else f"Round {(i + 1) // 2}"
         return Frame(caption, Across(view), move=move, code=code, label=label)
 
-    hints = f"{DRAG_NOTE} Click a point to work it out."
+    hints = "Drag a mean, or click a point."
     return Run(kept, frame, notes=[*added, *notes(plane), hints])
 
 
@@ -152,14 +151,14 @@ def _refitted(step: Maximise, before: float, floor: float) -> str:
     elif step.log_likelihood > before:
         change = f"rises from {was} to {now}"
     else:
-        change = f"dips from {was} to {now}, through {'the floor' if floor else 'rounding error'}"
+        change = (
+            f"dips from {was} to {now}, because of {'the floor' if floor else 'rounding error'}"
+        )
     caption = (
         f"Round {step.n_iter}, M step: each component is refitted to its share of the points. "
         f"The log-likelihood {change}."
     )
-    if thin := [str(c + 1) for c in np.flatnonzero(step.floored)]:
-        caption += f" The floor holds up component{'s' * (len(thin) > 1)} {listing(thin)}."
-    return caption
+    return caption + working.held_up(step)
 
 
 def _stopped(step: Expect, likelihoods: list[float], tolerance: float) -> str:

@@ -10,7 +10,7 @@ from algorithms.gmm import Maximise, Mixture, expect, log_joint, scatter
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.clusters import cluster_key
 from chalkstep.figures.panels import Formula, Row, Table, formula
-from chalkstep.figures.text import elide, fixed, num
+from chalkstep.figures.text import elide, fixed, listing, num
 from chalkstep.lessons.gmm.picture import plotted_part
 
 _THEN = {
@@ -91,6 +91,14 @@ def refit(data: Dataset, step: Maximise, floor: float) -> tuple[Formula, Table]:
     ]
     heads = ["Sums", "Σ r", "Σ r x", "Σ r (x − μ)²", "Σ r Δx Δy"][: 3 + len(data.axes)]
     return working, Table(heads, rows, size=1.35)
+
+
+def held_up(step: Mixture) -> str:
+    """A sentence to add to a caption, if this is an M step whose floor stopped a collapse."""
+    if not isinstance(step, Maximise) or not step.floored.any():
+        return ""
+    thin = [str(c + 1) for c in np.flatnonzero(step.floored)]
+    return f" The floor holds up component{'s' * (len(thin) > 1)} {listing(thin)}."
 
 
 def parameters(data: Dataset, mixture: Mixture) -> Table:
