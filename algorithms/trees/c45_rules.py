@@ -28,14 +28,16 @@ def net_gain(bids: Bids, weight: Floats) -> Floats:
     return np.where((bids.n_cuts > 0) & (net < SMALL), -np.inf, net)
 
 
-def average_gain(bids: Bids, data: Features, weight: Floats) -> Floats:
-    """The bar that a feature must reach; infinite if there is nothing to average.
-
-    A feature with 0.3 categories a row or more does not count towards it, unless all are so.
-    """
+def in_average(net: Floats, data: Features) -> Bools:
+    """A feature with 0.3 categories a row or more is not averaged, unless all are so."""
     few = np.array([len(names) < 0.3 * data.n_rows - SMALL for names in data.categories])
+    return (net > -np.inf) & (few | ~few.any())[:, None]
+
+
+def average_gain(bids: Bids, data: Features, weight: Floats) -> Floats:
+    """The bar that a feature must reach; infinite if there is nothing to average."""
     net = net_gain(bids, weight)
-    counted = (net > -np.inf) & (few | ~few.any())[:, None]
+    counted = in_average(net, data)
     average = net.sum(axis=0, where=counted) / np.maximum(counted.sum(axis=0), 1)
     return np.where(counted.any(axis=0), average, np.inf)
 

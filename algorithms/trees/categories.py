@@ -87,7 +87,13 @@ def best_subsets(task: Task, present: Floats, n_rows: Ints, sums: Floats, slack:
         chosen = every_subset(k)[:, best]
     else:
         chosen = orders[best // (k - 1)].argsort() <= best % (k - 1)
+    groups, missing = two_groups(present, n_rows, chosen)
+    return Bid(float(gain[best]), np.inf, missing, groups)
+
+
+def two_groups(present: Floats, n_rows: Ints, chosen: Bools) -> tuple[Groups, int]:
+    """Each branch's codes, and the branch for a missing value: the larger, if none was seen."""
     branch, known = chosen != chosen[0], ~np.isnan(present)
     groups = tuple(tuple(present[known & side].astype(int).tolist()) for side in (~branch, branch))
     missing = n_rows[~branch].sum() <= n_rows[branch].sum() if known.all() else branch[-1]
-    return Bid(float(gain[best]), np.inf, int(missing), groups)
+    return groups, int(missing)

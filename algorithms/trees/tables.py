@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.base import Bools, Floats, Ints
 from algorithms.trees import impurity
-from algorithms.trees.c45_rules import C45Rules, average_gain, cut_penalty
+from algorithms.trees.c45_rules import C45Rules, average_gain, cut_penalty, in_average, net_gain
 from algorithms.trees.routing import (
     LEFT,
     RIGHT,
@@ -72,6 +72,7 @@ class SplitTable:
     candidates: tuple[Candidate, ...]  # One for each feature.
     best: Candidate | None  # None if no split is worth making.
     average_gain: float | None  # C4.5's bar, which a candidate must reach.
+    averaged: tuple[float, ...] = ()  # The gains, after penalties, that it is the mean of.
 
 
 class Thresholds(NamedTuple):
@@ -115,8 +116,10 @@ def split_table(tree: Tree, node: int) -> SplitTable:
                 feature, verdicts[place], work, n_cuts, penalty, float(ratio)
             )
     best = next((c for c in candidates if c.verdict == "best"), None)
-    average = average_gain(bids, data, search.weight).item() if c45 else np.inf
-    return SplitTable(tuple(candidates), best, average if average < np.inf else None)
+    if not c45 or (average := average_gain(bids, data, search.weight).item()) == np.inf:
+        return SplitTable(tuple(candidates), best, None)
+    net = net_gain(bids, search.weight)
+    return SplitTable(tuple(candidates), best, average, tuple(net[in_average(net, data)].tolist()))
 
 
 def working(tree: Tree, node: int, split: Split) -> Working:
@@ -142,7 +145,7 @@ def working(tree: Tree, node: int, split: Split) -> Working:
         known=1.0 if known.all() else criterion.weight(sums_before).item() / weight,
         before=before.item(),
         after=float(criterion.after(sizes, impurities)),
-        gain=_tidy(criterion.gain(saving, weight), rules.slack(whole, before, parts)).item(),
+        gain=tidy_gain(criterion.gain(saving, weight), rules.slack(whole, before, parts)).item(),
         split_information=float(impurity.split_information([*sizes, level.weights[~known].sum()])),
     )
 
@@ -167,7 +170,7 @@ def thresholds(tree: Tree, node: int, feature: int, missing: int = RIGHT) -> Thr
         sizes.T,
         impurities.T,
         criterion.after(sizes, impurities),
-        _tidy(cuts.gain[0, at], search.slack),
+        tidy_gain(cuts.gain[0, at], search.slack),
         information_of_cuts(search, cuts)[0, at],
         cuts.allowed[0, at],
     )
@@ -178,7 +181,7 @@ def _search(tree: Tree, node: int) -> Search:
     return Search.of(tree.task, level, *tree.task.criterion.summarise(level))
 
 
-def _tidy(gain: Floats, slack: Floats) -> Floats:
+def tidy_gain(gain: Floats, slack: Floats) -> Floats:
     """A gain that is only rounding is shown as zero."""
     return np.where(np.abs(gain) <= 1e-4 * slack, 0.0, gain)
 

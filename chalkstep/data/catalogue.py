@@ -161,6 +161,7 @@ SOURCES: dict[str, Source] = {
         text=True,
     ),
     **_book("loan-default", "Loan default", f"Ten borrowers. {_TAN}", "classify", 1, text=True),
+    **_book("xor-table", "XOR in four rows", "The truth table of exclusive or.", "classify", 2),
     **_book(
         "hours-studied",
         "Hours studied",

@@ -107,3 +107,14 @@ def test_building_a_tree_and_tracing_a_row(tab):
     with tab.new_run():
         tab.player.locator("tr.sends").nth(2).click()
     expect(tab.caption).to_contain_text("Row 3 takes the branch Overcast")
+
+
+def test_a_click_on_a_point_traces_that_row_and_the_star_still_drags(tab):
+    tab.open("decision-tree?timeline=trace&data=maximal-margin")
+    with tab.new_run():
+        tab.page.mouse.click(*tab.pixel(4, 1))
+    expect(tab.caption).to_contain_text("Row 7 takes")
+    assert tab.query["row"] == "#7"
+    with tab.new_run():
+        tab.drag(tab.pixel(4, 1), tab.pixel(1.5, 3))
+    expect(tab.caption).to_contain_text("The row takes")

@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+import algorithms as tree_models
+from algorithms.trees import tables
+from algorithms.trees.groupings import groupings
 from chalkstep.figures.diagram import Diagram
 from chalkstep.lessons.decision_tree import LESSON
 from chalkstep.lessons.kit.data_choice import OwnTable
@@ -80,8 +83,52 @@ def test_loan_default_ties_and_lists_its_thresholds():
 
 def test_stopping_at_small_gain_fails_on_xor():
     link = example(LESSON, "Stopping early fails on XOR")
-    assert re.search(r"1 leaf .*training rows \(50.0%\)", frames_of(LESSON, link)[-1].caption)
-    assert "gets 0 of 210" in frames_of(LESSON, link + "&min_gain=0")[-1].caption
+    frames = frames_of(LESSON, link)
+    assert pd.read_csv(io.StringIO(file_of(frames[1], "CSV")))["Gain"].tolist() == [0, 0]
+    assert re.search(r"1 leaf .*\(50.0%\)", frames[-1].caption)
+    assert "gets 0 of 4" in frames_of(LESSON, link + "&min_gain=0")[-1].caption
+
+
+def test_every_grouping_of_marital_status_is_listed_and_can_be_chosen():
+    link = "timeline=build&data=loan-default&method=cart"
+    ways = table_with(frames_of(LESSON, link)[0], "Grouping")
+    assert [(row["Grouping"], row["Weighted"]) for row in ways] == [
+        ("Divorced", "0.400"),
+        ("Divorced, Married", "0.367"),
+        ("Divorced, Single", "0.300"),
+    ]
+    rules = file_of(frames_of(LESSON, link + "&splits=1,2,2")[-1], "Rules")
+    assert "IF MaritalStatus in {Divorced, Married} THEN" in rules
+
+
+@pytest.mark.parametrize(
+    "kind", [tree_models.DecisionTreeClassifier, tree_models.DecisionTreeRegressor]
+)
+def test_groupings_agree_with_each_split_worked_alone(kind):
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame({"kind": rng.choice(list("uvwx"), 60)}).mask(rng.random((60, 1)) < 0.2)
+    tree = kind(max_depth=1).fit(table, rng.integers(0, 3, 60)).tree_
+    ways = groupings(tree, 0, 0)
+    assert len(ways.gain) == 15 and ways.split(ways.gain.argmax()) == tree.split(0)
+    for i in range(15):
+        work = tables.working(tree, 0, ways.split(i))
+        assert (ways.gain[i], ways.after[i]) == pytest.approx((work.gain, work.after))
+        assert ways.sums[i] == pytest.approx(work.sums)
+
+
+def test_the_least_gain_is_set_against_gain_times_share():
+    frames = frames_of(LESSON, "data=play-tennis&method=cart&min_gain=0.1")
+    frame = next(frame for frame in frames if frame.caption.startswith("No split gains"))
+    assert "more than 0.120" in frame.caption and "514·0.120=0.043<0.1" in text_of(frame)
+
+
+def test_c45_shows_what_it_averages():
+    assert "(0.247 + 0.048) / 2 | 0.147" in text_of(frames_of(LESSON, "data=weather&method=c45")[1])
+
+
+def test_a_traced_row_is_told_of_a_tie():
+    frame = frames_of(LESSON, "data=xor-table&timeline=trace&depth=1")[-1]
+    assert "A, the first of the classes that tie" in frame.caption
 
 
 def test_twins_that_disagree():
@@ -145,7 +192,7 @@ def test_tracing_a_row(row, method, ending):
     assert frames[-1].caption.endswith(ending)
 
 
-@pytest.mark.parametrize("row", ["1", "1,2,3", "a,b", "#0", "inf,1", "1\n2,3"])
+@pytest.mark.parametrize("row", ["1", "1,2,3", "a,b", "#0", "@300", "inf,1", "1\n2,3"])
 def test_a_bad_row_gets_a_message(row):
     assert "2 values" in set_up(LESSON, {"timeline": "trace", "row": row}).link.problems["row"]
 

@@ -1,23 +1,24 @@
 """The split table: each feature's best test at a node, and the arithmetic behind it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from algorithms.base import Floats
+from algorithms.base import Bools, Floats
 from algorithms.trees import tables
 from algorithms.trees.c45_rules import C45Rules
-from algorithms.trees.routing import Split
+from algorithms.trees.groupings import Groupings, groupings
+from algorithms.trees.routing import LEFT, Split
 from algorithms.trees.tables import Candidate, Working
 from algorithms.trees.tree import Tree
 from algorithms.trees.xgboost_rules import SecondOrder, soft_threshold
 from chalkstep.data.dataset import Dataset
 from chalkstep.data.reading import to_csv
 from chalkstep.figures.panels import Button, Buttons, Down, Panel, Row, Send, Table
-from chalkstep.figures.text import count, elide, num
+from chalkstep.figures.text import elide, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.words import amount, contents, node_key
 
@@ -65,9 +66,9 @@ def _entropy_terms(weights: Sequence[float]) -> str:
 class SplitSheet:
     """The candidates at one node. Each row of `panel` opens into its arithmetic.
 
-    Long lists of thresholds are thinned, except for the feature `listed`. `list_all` gives the
-    send that asks for that. With `choose`, a split can be picked: it is given the feature and
-    the threshold's number, from 1, or 0 for the feature's best split, and returns the send.
+    Long lists of thresholds or groupings are thinned, except for the feature `listed`. `list_all`
+    gives the send that asks for that. With `choose`, a split can be picked: it is given the feature
+    and the split's place in that list, from 1, or 0 for the best, and returns the send.
     """
 
     data: Dataset
@@ -140,16 +141,13 @@ class SplitSheet:
         return "; ".join(elide(each, most))
 
     def _detail(self, candidate: Candidate, work: Working) -> Panel:
-        panels: list[Panel] = [self._arithmetic(candidate, work)]
-        if self.choose:
-            use = Button(
-                f"Split on {words.question(self.tree, work.split)}",
-                self.choose(candidate.feature, 0),
-            )
-            panels.insert(0, Buttons([use]))
-        if not work.split.groups:
-            panels += self._thresholds(work.split)
-        return Down(panels)
+        arithmetic = self._arithmetic(candidate, work)
+        options = (self._groupings if work.split.groups else self._thresholds)(work.split)
+        if not self.choose:
+            return Down([arithmetic, *options])
+        test = words.question(self.tree, work.split)
+        use = Button(f"Split on {test}", self.choose(candidate.feature, 0))
+        return Down([Buttons([use]), *options, arithmetic])
 
     def _arithmetic(self, candidate: Candidate, work: Working) -> Table:
         tree, name = self.tree, words.measure(self.tree)
@@ -186,40 +184,68 @@ class SplitSheet:
             lines.append(("Split information", spread, work.split_information))
             ratio = f"{top} / {amount(work.split_information)}"
             lines.append(("Gain ratio", ratio, candidate.gain_ratio))
+        if (average := self.table.average_gain) is not None:
+            gains = " + ".join(elide(list(map(amount, self.table.averaged)), MOST_TERMS))
+            mean = f"({gains}) / {len(self.table.averaged)}"
+            lines.append(("Average gain to reach", mean, average))
         rows = [Row([what, terms, amount(value)]) for what, terms, value in lines]
         return Table([name.capitalize(), "Working", "Result"], rows)
 
     def _thresholds(self, best: Split) -> list[Panel]:
-        tree, feature = self.tree, best.feature
-        cuts = tables.thresholds(tree, self.node, feature, best.missing)
-        total = len(cuts.gain)
+        cuts = tables.thresholds(self.tree, self.node, best.feature, best.missing)
+        more = {"Split info": cuts.split_information} if self.tree.task.rules.uses_ratio else {}
+        return self._options(
+            "threshold",
+            cuts,
+            lambda i: replace(best, threshold=cuts.threshold.item(i)),
+            cuts.threshold == best.threshold,
+            more,
+        )
+
+    def _groupings(self, best: Split) -> list[Panel]:
+        ways = groupings(self.tree, self.node, best.feature)
+        if not (ways and best.groups) or len(ways.gain) == 1:
+            return []
+        left = np.isin(ways.present, best.groups[0])
+        left[np.isnan(ways.present)] = best.missing == LEFT
+        return self._options("grouping", ways, ways.split, (left == ways.chosen.T).all(axis=1), {})
+
+    def _options(
+        self,
+        kind: str,
+        ways: tables.Thresholds | Groupings,
+        split_at: Callable[[int], Split],
+        is_best: Bools,
+        more: dict[str, Floats],
+    ) -> list[Panel]:
+        """All of one feature's splits, a row each."""
+        feature, total = split_at(0).feature, len(ways.gain)
         shown = np.arange(total)
         if total > MOST_THRESHOLDS and feature != self.listed:
             spaced = np.linspace(0, total - 1, MOST_THRESHOLDS - 1).round().astype(int)
-            shown = np.union1d(spaced, np.flatnonzero(cuts.threshold == best.threshold))
-        ratios = tree.task.rules.uses_ratio
-        rows = []
-        for i in shown.tolist():
-            split = Split(feature, cuts.threshold.item(i), None, best.missing)
-            figures = [cuts.after.item(i), cuts.gain.item(i)]
-            figures += [cuts.split_information.item(i)] * ratios
-            sides = map(self._branch, cuts.sums[i], cuts.impurities[i].tolist())
-            mark = "" if cuts.allowed[i] else "faint"
-            rows.append(
-                Row(
-                    [words.branch_labels(tree, split)[0], *sides, *map(amount, figures)],
-                    mark="best" if split.threshold == best.threshold else mark,
-                    send=self.choose(feature, i + 1) if self.choose else None,
-                )
+            shown = np.union1d(spaced, np.flatnonzero(is_best))
+        figures = {self._headings[0]: ways.after, "Gain": ways.gain, **more}
+        rows = [
+            Row(
+                [
+                    words.branch_labels(self.tree, split_at(i))[0],
+                    *map(self._branch, ways.sums[i], ways.impurities[i].tolist()),
+                    *(amount(column.item(i)) for column in figures.values()),
+                ],
+                mark="best" if is_best[i] else "" if ways.allowed[i] else "faint",
+                send=self.choose(feature, i + 1) if self.choose else None,
             )
-        title = f"All {count(total, 'threshold')}"
+            for i in shown.tolist()
+        ]
+        title = f"All {total:,} {kind}s" if total > 1 else f"The only {kind}"
         if len(shown) < total:
-            title = f"{len(shown)} of {total:,} thresholds: the best, and others evenly spaced"
-        title += "" if cuts.allowed[shown].all() else ". Grey ones leave a branch too small"
-        columns = ["Threshold", "Left", "Right", *self._headings[:2], *["Split info"] * ratios]
+            title = f"{len(shown)} of {total:,} {kind}s: the best, and others evenly spaced"
+        title += "" if ways.allowed[shown].all() else ". Grey ones leave a branch too small"
+        title += ". Click one to split on it" if self.choose else ""
+        columns = [kind.capitalize(), "Left", "Right", *figures]
         panels: list[Panel] = [Table(columns, rows, title=title)]
         if len(shown) < total and self.list_all:
             panels.insert(
-                0, Buttons([Button(f"List all {total:,} thresholds", self.list_all(feature))])
+                0, Buttons([Button(f"List all {total:,} {kind}s", self.list_all(feature))])
             )
         return panels

@@ -26,6 +26,7 @@ REASONS = {
     Reason.EMPTY: "no rows",
     Reason.PRUNED: "pruned",
 }
+ROUNDING_NOTE = "Only the display is rounded, so a last digit may differ from yours."
 
 
 def node_key(node: int) -> str:

@@ -72,9 +72,9 @@ LESSON = Lesson(
         ),
         Example(
             "Stopping early fails on XOR",
-            "No first split gains much, so the tree gives up and gets half wrong. "
-            "Under More, set Least gain to 0.",
-            "data=xor&noise=0&method=cart&depth=6&min_gain=0.05&step=1",
+            "Both first splits gain exactly 0, so the tree gives up and gets half wrong. "
+            "Under More, set Least gain to 0, and it gets all four right.",
+            "data=xor-table&method=cart&min_gain=0.01&step=1",
         ),
         Example(
             "A staircase for a curve",

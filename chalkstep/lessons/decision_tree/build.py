@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from algorithms.trees import tables
 from algorithms.trees.by_hand import bare_root, with_split
+from algorithms.trees.groupings import groupings
 from algorithms.trees.routing import Split
 from algorithms.trees.rules import Reason
 from algorithms.trees.tree import Tree
@@ -20,7 +21,7 @@ from chalkstep.lessons.kit.lesson import Download, Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Points, Setting, Values
 
 MOST_SPLITS = MOST_OPEN = 40
-# Each is a node's number, a feature's, and a threshold's (0 for the feature's best split).
+# Each is a node's number, a feature's, and a threshold's or grouping's (0 for the feature's best split).
 SPLITS = Points("splits", "Your splits", (), 3, MOST_SPLITS, hidden=True, per_data=True)
 
 
@@ -52,6 +53,11 @@ def _split(tree: Tree, node: int, feature: int, cut: int) -> Split:
         raise ValueError("The feature has one value in this node.")
     if not cut:
         return work.split
+    if work.split.groups:
+        ways = groupings(tree, node, feature)
+        if not (ways and 0 < cut <= len(ways.gain)):
+            raise ValueError("The feature has no such grouping.")
+        return ways.split(cut - 1)
     thresholds = tables.thresholds(tree, node, feature, work.split.missing).threshold
     if not 0 < cut <= len(thresholds):
         raise ValueError("The feature has no such threshold.")
@@ -88,7 +94,7 @@ def play(data: Dataset, values: Values) -> Run[int | None]:
         return Frame(
             f"{scene.name(node).capitalize()} holds {holding(scene, tree, node)}, with "
             f"{words.measure(tree)} {words.amount(tree.impurity[node])}. Open a feature and choose "
-            "its split or any threshold, or step on to leave this node a leaf.",
+            "one of its splits, or step on to leave this node a leaf.",
             stage(
                 scene.rows_panel(tree, node, scene.rows_at(node)),
                 Buttons(buttons),

@@ -14,7 +14,7 @@ from chalkstep.figures.scores import error_formula, error_table, error_words
 from chalkstep.figures.text import count
 from chalkstep.figures.trees.picture import largest_nodes
 from chalkstep.figures.trees.splits import SplitSheet
-from chalkstep.figures.trees.words import REASONS
+from chalkstep.figures.trees.words import REASONS, ROUNDING_NOTE
 from chalkstep.lessons.decision_tree import model, telling
 from chalkstep.lessons.decision_tree.scene import Scene, stage
 from chalkstep.lessons.kit.lesson import Download, Frame, Run, Timeline
@@ -95,6 +95,8 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
     notes, whole = scene.notes(), len(scene.picture.numbers)
     if values.get("method") == "c45":
         notes.append(AVERAGE_NOTE)
+    if len(data.y) <= model.BY_HAND:
+        notes.append(ROUNDING_NOTE)
     if len(told) < whole:
         notes.insert(0, f"The steps stop at the top {len(told)} of {whole:,} nodes.")
     if len(told) > IN_FULL:

@@ -111,7 +111,8 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
         notes.insert(0, f"The steps show {shown} of the {total:,} decisions.")
     if not c45:
         notes.insert(
-            0, "R is impurity × share of the rows. Of equal links, the highest goes first."
+            0,
+            "R is impurity × share of the rows. Of equal links, the one nearest the root goes first.",
         )
     return Run(moments, frame, notes=notes)
 
@@ -220,6 +221,7 @@ def _weighing(scene: Scene, step: Weigh, confidence: float) -> Account:
     }[step.outcome]
     sums = tree.sums[step.node]
     wrong, n = num(float(error_pruning.training_errors(sums)), 2), num(sums.sum(), 2)
+    limit = num(step.as_leaf / sums.sum(), 4)
     return Account(
         f"At {scene.name(step.node)}, expect {num(step.as_subtree)} errors from the subtree, "
         f"{num(step.as_leaf)} from one leaf and {num(step.as_branch)} from its largest branch alone. "
@@ -227,7 +229,7 @@ def _weighing(scene: Scene, step: Weigh, confidence: float) -> Account:
         Table(["Option", "Expected errors"], rows),
         formula(
             rf"\text{{one leaf: }} e = {wrong} \text{{ wrong of }} n = {n}",
-            rf"n \cdot U_{{{confidence}}}(e, n) = {num(step.as_leaf)}",
+            rf"n \cdot U_{{{confidence}}}(e, n) = {n} \cdot {limit} = {num(step.as_leaf)}",
         ),
         [
             error_pruning.upper_limit,

@@ -85,7 +85,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         )
 
     notes = [
-        "Faded rows are not in the sample. A row drawn twice counts twice.",
+        "Faded rows are not in the sample. A row drawn twice counts twice. Errors are on the original rows.",
         *scene_of(0).notes(),
     ]
     return Run(range(len(samples)), frame, notes=notes, pace=0.6)

@@ -8,6 +8,7 @@ from algorithms.trees.c45_rules import C45Rules, average_gain, cut_penalty, elig
 from algorithms.trees.rules import Reason
 from algorithms.trees.search import choose_splits
 from algorithms.trees.steps import AFTER_A_SEARCH, AtNode, Divide, Look, Score
+from algorithms.trees.tables import Working
 from algorithms.trees.tree import Tree
 from chalkstep.figures.panels import Formula, Row, Table, formula
 from chalkstep.figures.text import count, elide, listing, num
@@ -85,9 +86,26 @@ def look(scene: Scene, node: int) -> str:
     )
 
 
+def _least_gain(tree: Tree) -> float:
+    return tree.task.rules.min_saving / tree.weight.item(0)
+
+
+def _too_little(sheet: SplitSheet) -> Working | None:
+    """The split with most gain, if the least gain is what keeps the node from being split."""
+    if sheet.table.best or not _least_gain(sheet.tree):
+        return None
+    refused = [c.working for c in sheet.table.candidates if c.working and c.verdict == "no_gain"]
+    return max(refused, key=lambda work: work.gain, default=None)
+
+
 def score(sheet: SplitSheet) -> str:
     tree, table = sheet.tree, sheet.table
     best = table.best
+    if work := _too_little(sheet):
+        return (
+            f"No split gains more than {amount(work.gain)}. Times this node's share of the rows, "
+            f"that falls short of the least gain, {num(_least_gain(tree))}."
+        )
     if not (best and best.working):
         return "Each feature was tried, and none offers a split that the rules allow and that gains enough."
     test, merit = words.question(tree, best.working.split), f"gain, {amount(best.working.gain)}"
@@ -109,6 +127,8 @@ def divide(scene: Scene, sheet: SplitSheet) -> str:
     tree, node = sheet.tree, sheet.node
     sizes = [num(weight, 2) for weight in tree.weight[tree.children(node)].tolist()]
     gain = amount(tree.gain[node])
+    if tree.gain[node] < 1e-12 * tree.impurity[node]:
+        gain = "0, since later splits may still gain"
     return (
         f"Split {scene.name(node)} on {words.question(tree, tree.splits.at(node))}, for a gain of "
         f"{gain}. Its {len(sizes):,} branches get {listing(elide(sizes, 6))} rows, and each is now "
@@ -173,11 +193,19 @@ def node_formula(tree: Tree, node: int) -> Formula:
 
 def gain_formula(sheet: SplitSheet) -> Formula:
     """The winner's working."""
-    best = sheet.table.best
+    tree, best = sheet.tree, sheet.table.best
+    if work := _too_little(sheet):
+        weight, whole = tree.weight[sheet.node], tree.weight[0]
+        scaled = rf"{formulas.fraction(weight, whole)} \cdot {amount(work.gain)}"
+        return formula(
+            formulas.gain_latex(work.before, work.after, work.gain),
+            rf"\text{{share}} \cdot \text{{gain}} = {scaled} = {amount(work.gain * weight / whole)}"
+            rf" < {num(_least_gain(tree))}",
+        )
     if not (best and (work := best.working)):
-        return node_formula(sheet.tree, sheet.node)
+        return node_formula(tree, sheet.node)
     gain = formulas.gain_latex(work.before, work.after, work.gain, work.known)
-    if sheet.tree.task.rules.uses_ratio:
+    if tree.task.rules.uses_ratio:
         ratio = work.gain, work.split_information, best.gain_ratio, best.penalty
         return formula(gain, formulas.ratio_latex(*ratio))
     sizes, impurities = work.sizes.tolist(), work.impurities.tolist()

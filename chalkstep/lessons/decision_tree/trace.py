@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.base import Ints
 from algorithms.trees.routing import branches_taken
 from algorithms.trees.tree import Tree, Visit
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import tex
 from chalkstep.figures.panels import Formula, Handles, Row, Table, formula
+from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, elide, num, percent
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.words import node_key, shortened
@@ -25,20 +27,27 @@ from chalkstep.lessons.kit.query import QUERY_KEY, query_mark
 from chalkstep.lessons.kit.settings import Number, Setting, Values
 
 MOST_VISITS = 60
+UNDER_STAR = 0.025  # Of the plot's width and height.
 _CELL = Number("", "", 0.0, -1e50, 1e50, 0.1)
 
 
 @dataclass(frozen=True)
 class RowSetting(Setting):
-    """The number of a row of the table, written "#3", or a cell for each feature."""
+    """The number of a row of the table, written "#3", or a cell for each feature.
+
+    A click on the plot sends "@" and a place in `plotted`, which is read as that row's number.
+    """
 
     is_number: tuple[bool, ...]
     rows: frozenset[int]
+    plotted: tuple[int, ...] = ()
 
     def read(self, text: str) -> int | tuple[float | str, ...]:
         text = text.strip() or self.write(self.default)
         if text[0] == "#" and text[1:10].isdecimal() and int(text[1:10]) in self.rows:
             return int(text[1:10])
+        if text[0] == "@" and text[1:10].isdecimal() and int(text[1:10]) < len(self.plotted):
+            return self.plotted[int(text[1:10])]
         try:
             cells = next(csv.reader([text], skipinitialspace=True))
             return tuple(
@@ -72,9 +81,10 @@ def settings(data: Dataset) -> list[Setting]:
         int(data.rows[data.test[0] if len(data.test) else 0]),
         tuple(name in data.numeric for name in data.table),
         frozenset(data.rows.tolist()),
+        tuple(data.rows[Plane(data).shown].tolist()) if data.axes else (),
         per_data=True,
         help="A row's number, such as #3, or a value for each feature with commas between. "
-        "Use ? for a missing one. Or click the data.",
+        "Use ? for a missing one. Or click a point, a row or any place on the plot.",
     )
     others = [model.depth_setting(data), *model.LIMITS, *model.PRUNING]
     return [row, *model.settings_for(data, others)]
@@ -92,7 +102,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     plane = plane_for(data, values, include=spot if np.isfinite(spot).all() else ())
     sends = {visit.node: {"step": str(step)} for step, visit in enumerate(visits)}
     scene = Scene(data, values, tree, plane=plane, through=encoded, sends=sends, keep=sends)
-    files, plot = scene.downloads(tree), _plot_parts(scene, cells, spot, value)
+    files, plot = scene.downloads(tree), _plot_parts(scene, cells, spot, value, place)
     subject = "The row" if place is None else f"Row {chosen}"
     lines = [_line(scene, visit, path, cells) for visit in visits]
     result = _result(scene, path, value)
@@ -150,20 +160,30 @@ def _cells(data: Dataset, tree: Tree, typed: Sequence[Any]) -> list[Any]:
     ]
 
 
-def _plot_parts(scene: Scene, cells: list[Any], spot: Any, value: Any) -> dict[str, Any]:
-    """The star on the plot, and what lets a click or a drag move it."""
-    if not (scene.plane and scene.leaves):
+def _plot_parts(
+    scene: Scene, cells: list[Any], spot: Any, value: Any, place: Ints | None
+) -> dict[str, Any]:
+    """The star on the plot, and what lets a click or a drag move it, or a click choose a point."""
+    if not ((plane := scene.plane) and scene.leaves):
         return {}
     slots = dict(zip(scene.leaves.axes, ["{x}", "{y}"], strict=False))
     template = [slots.get(feature, cell) for feature, cell in enumerate(cells)]
     send = {"row": RowSetting("", "", 0, (), frozenset()).write(template)}
-    if scene.plane.flat:
-        middle = (scene.plane.low[1] + scene.plane.high[1]) / 2
+    if plane.flat:
+        middle = (plane.low[1] + plane.high[1]) / 2
         spot = np.append(spot, value if scene.data.task == "regress" else middle)
-    parts = {"click": send, "legend": [*scene.plane.legend, QUERY_KEY]}
-    if np.isnan(spot).any():
-        return parts
-    return parts | {"on_top": [query_mark(spot)], "handles": [Handles([spot[0]], [spot[1]], send)]}
+    # Points beneath the star are put at its middle, where its own handle, being last, wins.
+    points = plane.xy[plane.shown]
+    points[(abs(points - spot) < UNDER_STAR * (plane.high - plane.low)).all(axis=1)] = spot
+    x, y = plane.rounded(np.vstack([points, spot]))
+    handles, on_top = [Handles(x[:-1].tolist(), y[:-1].tolist(), {"row": "@{i}"}, drag=False)], []
+    if not np.isnan(spot).any():
+        handles.append(Handles(x[-1:].tolist(), y[-1:].tolist(), send))
+        on_top.append(query_mark(spot))
+        if plane.flat and place is not None:
+            on_top.append(plane.rings(place))
+    legend = [*plane.legend, QUERY_KEY]
+    return {"click": send, "legend": legend, "on_top": on_top, "handles": handles}
 
 
 def _line(scene: Scene, visit: Visit, path: list[Visit], cells: list[Any]) -> list[str]:
@@ -201,6 +221,8 @@ def _verdict(scene: Scene, path: list[Visit], value: Any) -> str:
     if len(ends) > 1:
         return f"Weighing the {len(ends):,} leaves that it reached, the tree predicts {answer}."
     basis = "commonest class" if scene.data.task == "classify" else "mean"
+    if scene.data.task == "classify" and np.isclose(value, value.max(), 0, 1e-12).sum() > 1:
+        basis = "first of the classes that tie"
     return f"The tree predicts {answer}, the {basis} at {scene.name(ends[0].node)}."
 
 

@@ -14,7 +14,7 @@ from chalkstep.figures.charts import axis, chart, labels, line
 from chalkstep.figures.panels import Across, Down, Row, Table, Trace, formula
 from chalkstep.figures.text import listing, num
 from chalkstep.figures.trees import formulas
-from chalkstep.figures.trees.words import amount
+from chalkstep.figures.trees.words import ROUNDING_NOTE, amount
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Choice, Points, Values
 
@@ -156,7 +156,8 @@ def play(_: None, values: Values) -> Run[int]:
         )
 
     notes = [
-        "A bar is as wide as its branch, so the weighted line is the level that the bars would settle to."
+        "A bar is as wide as its branch, so the weighted line is the level that the bars would settle to.",
+        ROUNDING_NOTE,
     ]
     return Run(range(len(story)), frame, notes=notes, start=n + 1)
 

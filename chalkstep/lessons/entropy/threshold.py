@@ -14,7 +14,7 @@ from chalkstep.figures.panels import Across, Down, Handles, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import exact, num
 from chalkstep.figures.trees import formulas
-from chalkstep.figures.trees.words import amount, contents, shortened
+from chalkstep.figures.trees.words import ROUNDING_NOTE, amount, contents, shortened
 from chalkstep.lessons.entropy.split import MEASURE, NAMES
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.settings import Values
@@ -120,7 +120,11 @@ def play(data: Dataset, values: Values) -> Run[int]:
             label=f"≤ {exact(at)}",
         )
 
-    notes = ["Thresholds lie midway between neighbouring values.", *plane.notes(painted=False)]
+    notes = [
+        "Thresholds lie midway between neighbouring values.",
+        ROUNDING_NOTE,
+        *plane.notes(painted=False),
+    ]
     if len(shown) < len(cuts.gain):
         notes.append(f"{len(shown)} of the {len(cuts.gain):,} are shown, the best among them.")
     return Run(range(len(shown)), frame, notes=notes, start=shown.index(best), pace=SWEEP_PACE)
