@@ -13,6 +13,8 @@ import { keyed } from "./theme.js";
  */
 
 const FEW_LINKS = 30; // Pointing at a box lights what it holds, unless that would light too much.
+const WIDE = 2400; // Pixels. The top of a wider tree is mostly lines, so its overview starts folded.
+const OPEN_LEVELS = 3;
 const KNOB = 8; // How far above the bottom of its level a box's folding knob is.
 
 /**
@@ -129,7 +131,10 @@ export function diagramView(host) {
       if (!sameItems(diagram?.legend, next.legend))
         legend.replaceChildren(...next.legend.map(keyed));
       if (!sameItems(diagram?.extent, next.extent)) {
-        folded.clear();
+        const sprawls = !next.focus && !host.bare && next.extent[0] > WIDE;
+        const edge = next.parts.filter(({ y }) => sprawls && y === OPEN_LEVELS * next.level);
+        const parents = new Set(next.parts.map(({ parent }) => parent));
+        folded = new Set(edge.map(({ key }) => key).filter((key) => parents.has(key)));
         lens.reset();
       }
       diagram = next;

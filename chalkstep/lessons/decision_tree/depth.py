@@ -30,7 +30,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         size = count(len(tree.leaves()), "leaf", "leaves")
         remark = ""
         if best is not None:
-            lowest = f" Test error is first at its lowest at depth {best}."
+            lowest = f" Test error first reaches its lowest at depth {best}."
             remark = " No depth does better on these test rows." if depth == best else lowest
         return Frame(
             f"At depth {depth} the tree has {size}, and {error_words(data, predicted)}.{remark}",

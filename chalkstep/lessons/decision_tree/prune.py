@@ -90,6 +90,7 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
             table, working = error_table(data, predicted), error_formula(data, predicted)
             move, code = "Finish", [error_pruning.collapse if c45 else node_costs]
         focus = cut.node if cut else None
+        curve = [replace(curves, cursor=n_leaves, size=1)] * (len(trees) > 1)
         below = tree.nodes(cut.node)[1:] if cut and not moment.made else []
         return Frame(
             caption,
@@ -97,7 +98,7 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
                 scene.rows_panel(tree, focus),
                 working,
                 scene.picture.panel(tree, focus, below[:200]),
-                Across([replace(table, size=1), replace(curves, cursor=n_leaves, size=1)]),
+                Across([replace(table, size=1), *curve]),
             ),
             move=move,
             code=code,

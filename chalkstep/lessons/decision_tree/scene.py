@@ -120,7 +120,10 @@ class Scene:
             notes.append("Counts in the tree are weighted.")
         if self.tree.task.data.any_gaps and self.tree.task.rules.shares_missing:
             notes.append("A row with a missing value goes down every branch, by weight.")
-        return [*notes, "Ties go to the first column, the lowest threshold and the first class."]
+        ties = "Ties go to the first column, then the lowest threshold."
+        if words.class_codes(self.tree):
+            ties = "Ties go to the first column, the lowest threshold and the first class."
+        return [*notes, ties]
 
     @cached_property
     def _encoded(self) -> Floats:
