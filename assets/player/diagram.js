@@ -14,7 +14,7 @@ import { keyed } from "./theme.js";
 
 const FEW_LINKS = 30; // Pointing at a box lights what it holds, unless that would light too much.
 const WIDE = 2400; // Pixels. The top of a wider tree is mostly lines, so its overview starts folded.
-const OPEN_LEVELS = 3;
+const OPEN_LEVELS = 2;
 const KNOB = 8; // How far above the bottom of its level a box's folding knob is.
 
 /**

@@ -123,6 +123,6 @@ def test_a_click_on_a_point_traces_that_row_and_the_star_still_drags(tab):
 def test_the_overview_of_a_very_wide_tree_starts_folded(tab):
     tab.open(LARGE + "&step=last")
     nodes = tab.player.locator("[data-key]")
-    assert 7 <= nodes.count() <= 15
+    assert 5 <= nodes.count() <= 7
     tab.player.get_by_role("button", name="Unfold", exact=True).click()
     assert nodes.count() > 100

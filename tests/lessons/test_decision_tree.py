@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-import algorithms as tree_models
+import algorithms as ours
 from algorithms.trees import tables
 from algorithms.trees.groupings import groupings
 from chalkstep.figures.diagram import Diagram
@@ -102,7 +102,7 @@ def test_every_grouping_of_marital_status_is_listed_and_can_be_chosen():
 
 
 @pytest.mark.parametrize(
-    "kind", [tree_models.DecisionTreeClassifier, tree_models.DecisionTreeRegressor]
+    "kind", [ours.DecisionTreeClassifier, ours.DecisionTreeRegressor]
 )
 def test_groupings_agree_with_each_split_worked_alone(kind):
     rng = np.random.default_rng(1)
