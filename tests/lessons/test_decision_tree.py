@@ -101,9 +101,7 @@ def test_every_grouping_of_marital_status_is_listed_and_can_be_chosen():
     assert "IF MaritalStatus in {Divorced, Married} THEN" in rules
 
 
-@pytest.mark.parametrize(
-    "kind", [ours.DecisionTreeClassifier, ours.DecisionTreeRegressor]
-)
+@pytest.mark.parametrize("kind", [ours.DecisionTreeClassifier, ours.DecisionTreeRegressor])
 def test_groupings_agree_with_each_split_worked_alone(kind):
     rng = np.random.default_rng(1)
     table = pd.DataFrame({"kind": rng.choice(list("uvwx"), 60)}).mask(rng.random((60, 1)) < 0.2)
