@@ -11,11 +11,14 @@ from starlette.formparsers import MultiPartParser
 
 import chalkstep.ui.server  # noqa: F401  It sets how uploads are held.
 from chalkstep.data import read_table
+from chalkstep.data.edits import Edit, edited, surface_of
 from chalkstep.data.own import OwnTable
 from chalkstep.lessons import all_lessons
+from chalkstep.lessons.kit.data_choice import choose_table
+from chalkstep.lessons.kit.link import Link
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.kit.suiting import suited
-from tests.lessons.test_every_lesson import check
+from tests.lessons.test_every_lesson import DATA_VIEWS, check
 
 LESSONS = all_lessons()
 FOLDER = Path(__file__).parents[3] / "shared" / "real-files"
@@ -44,6 +47,23 @@ def test_a_real_file_runs_wherever_it_is_offered(file, lesson):
     for _, view in views:
         run = set_up(lesson, OWN | {"timeline": view.key, "use": "all"}, own).run()
         check(run.frame(run.steps[-1]))
+
+
+@pytest.mark.parametrize(("lesson", "view"), DATA_VIEWS.values(), ids=DATA_VIEWS)
+def test_an_edited_copy_of_the_default_data_plays_on_the_same_axes(lesson, view):
+    texts = {"timeline": view.key, "n": "40"}
+    before = set_up(lesson, texts).data
+    if not before.axes:
+        pytest.skip("this view plots no points")
+    surface, source = surface_of(before), choose_table(Link(texts), view.needs, None)
+    middle = [sum(ends) / 2 for ends in surface.extents.values()]
+    own = edited(source, surface, Edit("erase", [2]), hold_split=True)
+    own = edited(own, surface, Edit("add", places=[[*middle, 0][:2]]), hold_split=True)
+    setup = set_up(lesson, texts | OWN, own)
+    data, run = setup.data, setup.run()
+    assert (data.task, data.classes, data.axes) == (before.task, before.classes, before.axes)
+    assert set(data.rows) == set(before.rows) - {2} | {len(source.table) + 1}
+    check(run.frame(run.steps[-1]))
 
 
 def test_a_table_goes_to_the_lessons_for_its_label():

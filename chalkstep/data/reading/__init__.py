@@ -2,7 +2,7 @@
 
     bytes -> delimited | arff | workbook -> grid -> locating -> layout -> cells -> table
 
-docs/tables.md lists the forms and the limits.
+docs/data.md lists the forms and the limits.
 """
 
 import os

@@ -13,6 +13,7 @@ from chalkstep.data.reading.limits import (
     check_rows,
 )
 from chalkstep.data.reading.model import TableError, listed, quoted
+from chalkstep.data.reading.old_workbook import cells_spanned
 
 ZIP = b"PK\x03\x04"
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
@@ -28,6 +29,8 @@ def read_sheet(
     try:
         if content.startswith(ZIP):
             _check_size(zipfile.ZipFile(io.BytesIO(content)))
+        else:
+            _check_span(cells_spanned(content), "The workbook")
         sheet, names = _open(content, wanted)
         rows = sheet.to_python(skip_empty_area=True, preserve_errors=True)
     except (TableError, KeyboardInterrupt):
@@ -82,11 +85,15 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         height, width = max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
         check_rows(height - 1, "A sheet of the workbook")
         check_columns(width, "A sheet of the workbook")
-        if height * width > MOST_SHEET_CELLS:
-            raise TableError(
-                f"A sheet of the workbook spans more than the limit of {MOST_SHEET_CELLS:,} "
-                "cells. Clear any stray cells far from the table."
-            )
+        _check_span(height * width, "A sheet of the workbook")
+
+
+def _check_span(cells: int, what: str) -> None:
+    if cells > MOST_SHEET_CELLS:
+        raise TableError(
+            f"{what} spans more than the limit of {MOST_SHEET_CELLS:,} cells. "
+            "Clear any stray cells far from the table."
+        )
 
 
 def _column_number(letters: bytes) -> int:
