@@ -62,6 +62,7 @@ def show() -> None:
             ways_in.failure(visit)
             ways_in.corrections(visit)
             _preview(source)
+        _lessons(visit, setup, source)
     with right:
         _summary(visit, setup, source)
     sidebar(visit, setup, on_data_page=True)
@@ -69,7 +70,7 @@ def show() -> None:
 
 def _preview(source: OwnTable) -> None:
     rows = source.table.head(PREVIEW_ROWS)
-    st.dataframe(rows.set_axis(rows.index + 1), height=300, row_height=28, placeholder="missing")
+    st.dataframe(rows.set_axis(rows.index + 1), height=260, row_height=28, placeholder="missing")
     if len(source.table) > PREVIEW_ROWS:
         st.caption(f"The first {PREVIEW_ROWS} rows.")
 
@@ -130,11 +131,14 @@ def _summary(visit: Visit, setup: Setup, source: OwnTable) -> None:
         )
     _balance(source, label)
     _columns(visit, source, label)
+
+
+def _lessons(visit: Visit, setup: Setup, source: OwnTable) -> None:
     texts = {**visit.shared, "data": setup.link.values["data"]}
     if views := list(suited(all_lessons().values(), texts, visit.own)):
         st.markdown("**Use it in**")
         offer(visit, views)
-    elif len(table):
+    elif len(source.table):
         st.warning("No lesson can use this table yet. Check its label and its columns’ types.")
 
 
@@ -197,7 +201,7 @@ def _columns(visit: Visit, source: OwnTable, label: str | None) -> None:
         on_change=correct,
         hide_index=True,
         row_height=28,
-        height=_fitting(len(names), 7),
+        height=_fitting(len(names), 9),
         disabled=["Column", "Missing", "Note", *([] if visit.corrigible else ["Type"])],
         column_config={
             "Type": st.column_config.SelectboxColumn(options=["number", "text"], required=True)

@@ -57,7 +57,7 @@ def grid(visit: Visit, source: OwnTable) -> None:
         cells = seen
     st.caption("The first row names the columns. Type in an empty column to add one.")
     typed = st.data_editor(
-        cells, key=key, num_rows="dynamic", hide_index=True, height=440, row_height=28
+        cells, key=key, num_rows="dynamic", hide_index=True, height=380, row_height=28
     )
     visit.grid = (table, key, cells, typed)
     if not typed.equals(seen):
