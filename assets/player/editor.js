@@ -20,7 +20,7 @@ const TOOLS = {
   erase: ["Erase", "Click or drag over points"],
   relabel: ["Change class", "Click or drag over points"],
 };
-const PATIENCE = 3000; // ms. After this, an edit may have been lost with the connection.
+const PATIENCE = 3000; // ms. After this, an edit may have been lost, and is sent again.
 
 export class Editor {
   tool = "add";
@@ -29,7 +29,7 @@ export class Editor {
   #group = "";
   /** @type {{edit: Edit & {number: number}, traces: Trace[]}[]} The first is with Python. */
   #queue = [];
-  #sentAt = 0;
+  #timer = 0;
   #number = Date.now(); // So that it still rises after a visit to another page.
   /** @type {(traces: Trace[]) => void} */
   #paint = () => {};
@@ -75,7 +75,7 @@ export class Editor {
   }
 
   /** @param {Figure} figure */
-  takes({ plane }) {
+  takes({ plane = [] }) {
     const wanted = this.#editing?.plane ?? [];
     return !this.bar.hidden && wanted.length > 0 && wanted.every((name, i) => name === plane[i]);
   }
@@ -120,13 +120,14 @@ export class Editor {
     if (this.#queue.length > 1 && edit.stroke && this.#queue.at(-1)?.edit.stroke === edit.stroke)
       this.#queue.pop();
     this.#queue.push({ edit: { ...edit, number: ++this.#number }, traces });
-    if (this.#queue.length === 1 || performance.now() - this.#sentAt > PATIENCE) this.#sendFirst();
+    if (this.#queue.length === 1) this.#sendFirst();
   }
 
-  #sendFirst() {
+  #sendFirst(wait = PATIENCE) {
+    clearTimeout(this.#timer);
     this.bar.ariaBusy = String(this.#queue.length > 0);
-    if (!this.#queue.length) return;
-    this.#sentAt = performance.now();
+    if (!this.#queue.length || !this.bar.isConnected) return;
+    this.#timer = window.setTimeout(() => this.#sendFirst(2 * wait), wait);
     this.send(this.#queue[0].edit);
   }
 

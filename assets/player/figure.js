@@ -106,7 +106,7 @@ export function figureView(host) {
       figure = next;
       lit.replaceChildren();
       canvas.ariaLabel = next.title || "Plot";
-      canvas.classList.toggle("plane", next.plane.length > 0);
+      canvas.classList.toggle("plane", Boolean(next.plane?.length));
       if (!sameItems(before?.legend, next.legend))
         legend.replaceChildren(...next.legend.map(keyed));
       image.hidden = !next.image;

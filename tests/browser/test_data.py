@@ -134,7 +134,7 @@ def test_typed_cells_outlive_a_reload(tab):
 def test_every_drawing_tool(tab):
     open_data(tab, "Draw")
     click(tab, "Start an empty drawing")
-    says(tab, "0 rows")
+    says(tab, "· 0 rows")
     tab.player = tab.page.locator(".sketch")
     expect(tab.player.get_by_role("button", name="B", exact=True)).to_have_count(0)
     places = {place: tab.pixel(*place) for place in [(1, 1), (2, 8), (5, 5), (8, 2), (9, 9)]}
