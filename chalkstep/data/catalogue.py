@@ -179,6 +179,11 @@ SOURCES: dict[str, Source] = {
     **_book(
         "six-neighbours", "Six neighbours", f"Six rows in three features. {_ISL}", "classify", 3
     ),
+    **_book("two-pairs", "Two pairs", "Four points on a line: 1, 2, 5 and 6.", "cluster", 1),
+    **_book(
+        "three-and-one", "Three and one", "Four points on a line: 0, 1, 2 and 10.", "cluster", 1
+    ),
+    **_book("disputed-border", "Disputed border", "Two groups that reach one point.", "cluster", 2),
     **_book("six-to-cluster", "Six to cluster", f"Six points in two groups. {_ISL}", "cluster", 2),
     **_book("six-points", "Six points", f"Six points to merge. {_TAN}", "cluster", 2),
 }

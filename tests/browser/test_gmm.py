@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-FOUR = "gmm?timeline=curves&data=wave&extra=1;2;5;6&alone=on&init=placed&centres=1;4&point=2"
+FOUR = "gmm?timeline=curves&data=two-pairs&init=placed&centres=1;4&point=2"
 
 
 def test_a_click_picks_the_point_and_a_drag_moves_a_start(tab):

@@ -40,13 +40,12 @@ LESSON = Lesson(
         Example(
             "Four points by hand",
             "Only x = 1 is core. x = 0 is noise at first, then turns into border; x = 10 stays noise.",
-            "data=wave&extra=0;1;2;10&alone=on&eps=1&minpts=3",
+            "data=three-and-one&eps=1&minpts=3",
         ),
         Example(
             "A disputed border point",
             "Row 5 is nearer to cluster 2, but cluster 1 reaches it first. Then try the other rule.",
-            "data=blobs&alone=on&eps=1&minpts=4&step=last"
-            "&extra=0,0;-0.5,0.4;-0.5,-0.4;-0.9,0;0.9,0;1.5,0;2.1,0.4;2.1,-0.4;2.4,0",
+            "data=disputed-border&scale=none&eps=1&minpts=4&step=last",
         ),
         Example(
             "Any shape",

@@ -47,7 +47,7 @@ LESSON = Lesson(
         Example(
             "Four points by hand",
             "Work out each table before you step to it. The means end at 1.5 and 5.5.",
-            "timeline=curves&data=wave&extra=1;2;5;6&alone=on&init=placed&centres=1;4&point=2",
+            "timeline=curves&data=two-pairs&init=placed&centres=1;4&point=2",
         ),
         Example(
             "A density above 1",
