@@ -18,7 +18,7 @@ from algorithms.kernels import Kernel
 
 CACHED_CELLS = 20_000_000  # Rows of the kernel table are computed when needed; this many are kept.
 THINNEST = 1e-6  # A hard margin thinner than this share of the data's spread counts as none.
-LEAP_EVERY = 500
+LEAP_EVERY = 100
 MOST_LEAPING = 200
 
 

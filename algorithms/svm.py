@@ -31,7 +31,7 @@ class Optimise(Step):
     pair: tuple[int, int] | None  # β rose at the first and fell at the second; None at the start.
     residual_gap: float  # With `curvature`, what `pair_step` was given.
     curvature: float
-    leapt: bool  # Whether all the free αs then moved together, as they may every 500 pairs.
+    leapt: bool  # Whether all the free αs then moved together, as they may every 100 pairs.
     alphas: Floats
     bias: float
     decisions: Floats
