@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from algorithms.base import Classifier, Floats, Ints, Step
 from algorithms.inputs import as_classes
+from algorithms.stopping import TROUBLE, Solver
 
 MOST_CLASSES = 50
 
@@ -51,7 +52,9 @@ def binary_score(model: Any, X: Floats) -> Floats:
 
 
 @dataclass(eq=False)
-class BinaryModels(Classifier, ABC):
+class BinaryModels(Solver, Classifier, ABC):
+    """`stop_` is "converged" unless one of the two-class models stopped in trouble."""
+
     estimator: Classifier
 
     @abstractmethod
@@ -67,12 +70,22 @@ class BinaryModels(Classifier, ABC):
             raise ValueError("estimator must be a classifier, such as LogisticRegression().")
         X = self._training_rows(X)
         self.classes_, codes = several_classes(y, len(X))
-        k, models = len(self.classes_), []
+        k, models, stop = len(self.classes_), [], "converged"
         for positive, negative in self._contests(k) if k > 2 else [(1, (0,))]:
             rows = np.flatnonzero(np.isin(codes, (positive, *negative)))
-            models.append(replace(self.estimator).fit(X[rows], (codes[rows] == positive) * 1))
-            yield Binary(positive, negative, rows, models[-1])
-        self.estimators_ = models
+            model, sides = replace(self.estimator), (codes[rows] == positive) * 1
+            if not isinstance(model, Solver):
+                model.fit(X[rows], sides)
+            elif model.solve(X[rows], sides).stop_ in (*TROUBLE, "not_separable"):
+                stop = model.stop_
+            if stop == "not_separable":
+                raise ValueError(
+                    f"No hard margin separates class {self.classes_[positive]} from its rivals: "
+                    "give C a finite value."
+                )
+            models.append(model)
+            yield Binary(positive, negative, rows, model)
+        self.estimators_, self.stop_ = models, stop
         yield Combine(tuple(models))
 
     def binary_scores(self, X: ArrayLike) -> Floats:

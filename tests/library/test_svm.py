@@ -179,6 +179,17 @@ def test_only_one_of_the_maps_separates_rings():
     assert hard_margin(add_squared_product(X), y)[-1].stop == "not_separable"
 
 
+@pytest.mark.parametrize("wrapper", [OneVsRestClassifier, OneVsOneClassifier])
+def test_a_combination_reports_its_models_trouble(wrapper):
+    X, y = datasets.load_iris(return_X_y=True)
+    assert wrapper(SVC()).fit(X, y).stop_ == "converged"
+    assert wrapper(SVC(max_iter=2)).solve(X, y).stop_ == "max_iter"
+    with pytest.warns(ConvergenceWarning, match="iteration limit"):
+        wrapper(SVC(max_iter=2)).fit(X, y)
+    with pytest.raises(ValueError, match="No hard margin"):
+        wrapper(SVC(C=np.inf, kernel="linear")).fit(X, y)
+
+
 @pytest.mark.parametrize("k", [2, 4])
 @pytest.mark.parametrize("wrapper", [OneVsRestClassifier, OneVsOneClassifier])
 @pytest.mark.parametrize(
