@@ -1,8 +1,10 @@
 """A weighted sum written out. Weights come with the bias last."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.base import Floats
 from algorithms.polynomial import unscaled_weights
@@ -17,11 +19,18 @@ def signed_sum(terms: Iterable[str]) -> str:
     return first + "".join(f" − {t[1:]}" if t.startswith("−") else f" + {t}" for t in others)
 
 
-def equation(data: Dataset, weights: Floats) -> str:
-    """Plain text in the user's units, such as "1.5046 × hours − 4.0777"."""
+def equals(*operands: ArrayLike) -> str:
+    """The sign before a result, in LaTeX: ≈ if `num` has to round any number that it is worked from."""
+    values = np.concatenate([np.ravel(operand) for operand in operands]).tolist()
+    shown = [float(num(v).replace("−", "-")) if math.isfinite(v) else v for v in values]
+    return "=" if np.allclose(shown, values, rtol=1e-9, atol=1e-12) else r"\approx"
+
+
+def score_title(data: Dataset, letter: str, weights: Floats) -> str:
+    """Plain text in the user's units, such as "z = 1.5046 × hours − 4.0777"."""
     *slopes, bias = (num(weight, 4) for weight in unscaled_weights(weights, data.scaler, 1))
     products = [f"{slope} × {name}" for slope, name in zip(slopes, data.numeric, strict=True)]
-    return signed_sum([*products, bias])
+    return f"{letter} = {signed_sum([*products, bias])}"
 
 
 def worked_sum(weights: Floats, row: Floats) -> str:

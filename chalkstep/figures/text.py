@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 def num(value: float, decimals: int = 3) -> str:
     """A computed number, with no trailing zeros. Small ones keep their leading digits."""
-    if 1e-12 < abs(value) < 0.01 or abs(value) >= 1e12:
+    if 1e-12 < abs(value) < 0.01 or 1e12 <= abs(value) < math.inf:
         return _minus(f"{value:.{max(decimals, 1)}g}")
     text = fixed(value, decimals)
     return text.rstrip("0").rstrip(".") if "." in text else text

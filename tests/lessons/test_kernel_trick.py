@@ -54,6 +54,13 @@ def test_the_plane_and_the_cut_are_where_the_score_is_zero(scale):
         assert len(drawn) > 3 and np.abs(scores).max() < 0.01
 
 
+def test_a_plane_that_misses_the_sheet_leaves_no_boundary():
+    link = "data=penguins&positive=Chinstrap&x=flipper_length_mm&y=body_mass_g"
+    *_, traced, fallen = frames_of(LESSON, link)
+    assert "no cut" in traced.caption
+    assert "Every place in view is called not Chinstrap, with 68 of 342" in fallen.caption
+
+
 def test_a_kernel_by_hand():
     last = frames_of(LESSON, example(LESSON, "A kernel by hand"))[-1]
     rows = tables_of(last)[0]

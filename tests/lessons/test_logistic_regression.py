@@ -83,6 +83,30 @@ def test_each_rate_is_named_for_what_it_does():
     assert "limit of 200" in frames_of(LESSON, "rate=0.001")[-1].caption
 
 
+def test_rates_that_end_alike_are_named_together():
+    caption = frames_of(LESSON, "timeline=rates&data=penguins")[-1].caption
+    assert "each of rate 0.03, rate 1.5 and rate 3 crawls" in caption
+
+
+def test_advice_to_standardise_is_only_for_unscaled_features():
+    assert "standardise" not in frames_of(LESSON, "data=penguins")[-1].caption
+    assert "standardise" in frames_of(LESSON, "data=penguins&scale=none")[-1].caption
+
+
+def test_a_loss_with_a_penalty_is_not_called_the_mean():
+    frame = frames_of(LESSON, "l2=on&C=0.01")[0]
+    mean, total = (number(row["Loss"]) for row in tables_of(frame)[0][-2:])
+    assert total == pytest.approx(mean + 8 / (2 * 0.01 * 210), abs=0.001)
+    assert numbers(frame.caption.split("penalised loss is")[1])[0] == pytest.approx(
+        total, abs=0.001
+    )
+
+
+def test_newton_owns_up_to_halving_the_weights():
+    frames = frames_of(LESSON, "data=hours-studied&solver=newton&start=5000,5000")
+    assert "halves the weights" in frames[1].caption and "2500" in title(frames[1])
+
+
 def test_newton_needs_a_handful_of_updates():
     last = frames_of(LESSON, example(LESSON, "Descent is not the only way"))[-1]
     descent, newton = tables_of(last)[0]

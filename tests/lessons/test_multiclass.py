@@ -58,11 +58,11 @@ def test_the_middle_strips_model_claims_no_row():
 
 
 def test_a_three_way_tie_is_marked_and_broken():
-    link = example(LESSON, "A three-way tie") + "&scale=standard"
+    link = example(LESSON, "A three-way tie")
     data, (*_, votes, last) = data_of(link), frames_of(LESSON, link)
     assert column(votes, "Votes", 1) == [1, 1, 1] and "Hatched places are tied" in votes.caption
     model = multiclass.OneVsOneClassifier(BASES["linear"]).fit(data.Z, data.y)
-    winner = model.predict(data.scaler.apply(np.array([[13.65, 1.73]])))[0]
+    winner = model.predict(data.scaler.apply(np.array([[-0.4, -1.9]])))[0]
     assert f"here {data.classes[winner]}," in last.caption
 
 
@@ -89,7 +89,7 @@ def test_boosting_grows_a_tree_for_each_class():
     )
 
 
-@pytest.mark.filterwarnings("ignore::algorithms.stopping.ConvergenceWarning")
+@pytest.mark.filterwarnings("error::algorithms.stopping.ConvergenceWarning")
 def test_limits_are_reported():
     frames = frames_of(LESSON, "base=rbf&pairs=10")
     assert "its limit" in frames[0].caption and "limit for 3 models" in frames[-1].caption

@@ -51,6 +51,11 @@ def test_no_hard_margin_points_to_c():
     assert "No line separates" in frames_of(LESSON, "timeline=line&data=xor")[-1].caption
 
 
+def test_the_slack_caption_counts_the_wrong_side():
+    assert "wrong side, as it does for 11 of them" in frames_of(LESSON)[-1].caption
+    assert "no slack" in frames_of(LESSON, "data=maximal-margin&C=100")[-1].caption
+
+
 def test_slack_against_scikit_learn():
     data, frame = data_of("C=3"), frames_of(LESSON, "C=3")[-1]
     f = svm.SVC(C=3, kernel="linear", tol=1e-6).fit(data.X, data.y).decision_function(data.X)
@@ -83,16 +88,23 @@ def test_each_smo_step_can_be_redone_by_hand():
         curvature = np.sum((X[int(i["Row"]) - 1] - X[int(j["Row"]) - 1]) ** 2)
         room_i = 10 - i["α before"] if i["y"] > 0 else i["α before"]
         room_j = j["α before"] if j["y"] > 0 else 10 - j["α before"]
-        t = min((i["Error E"] - j["Error E"]) / curvature, room_i, room_j)
+        t = min((i["E = y − f(x)"] - j["E = y − f(x)"]) / curvature, room_i, room_j)
         assert i["α after"] == pytest.approx(i["α before"] + i["y"] * t, abs=3e-4)
         assert j["α after"] == pytest.approx(j["α before"] - j["y"] * t, abs=3e-4)
-    assert "Duality gap: 4 − 4 =" in text_of(frames[-1])
+    assert "Duality gap: 4 − 4 ≈ 0.000" in text_of(frames[-1])
 
 
 def test_a_long_run_is_thinned_and_owns_up_to_a_leap():
     frames = frames_of(LESSON, "timeline=smo&data=moons&n=120&noise=0.4&kernel=rbf&C=1000")
     assert len(frames) < 70 and "converged" in frames[-1].caption
-    assert "moved together" in next(f.caption for f in frames if f.label == "Pair 500")
+    leap = next(f for f in frames if f.label == "Pair 100")
+    assert "moved together" in leap.caption
+    i, j = (
+        number(row["y"]) * (number(row["α after"]) - number(row["α before"]))
+        for row in tables_of(leap)[0]
+    )
+    t = number(re.split("[=≈]", formulas_of(leap)[-1])[-1])
+    assert (i, j) == pytest.approx((t, -t), abs=2e-4)
 
 
 @pytest.mark.parametrize("timeline", ["margin", "smo", "C", "gamma", "degree"])

@@ -22,6 +22,7 @@ from chalkstep.lessons.svm.model import GAMMA, PAIRS, C, needs, solved, trouble
 
 KNOTS = 29
 LISTED = 3
+OPENS_AT = 4  # Enough bumps to show the idea, with more to add.
 
 
 @taming_large_values
@@ -125,10 +126,10 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     notes = [
         *plane.notes(painted=False),
-        "The machine is already trained. Its bumps add up alike in any order.",
+        "The machine is already trained, so the bumps may come in any order.",
     ]
     notes += ["Distances are in scaled units."] * data.scaled
-    return Run(counts, frame, notes=notes, start=-1, pace=0.8)
+    return Run(counts, frame, notes=notes, start=min(OPENS_AT, len(counts) - 2), pace=0.8)
 
 
 TIMELINE = Timeline(

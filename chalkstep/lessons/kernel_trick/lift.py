@@ -11,7 +11,7 @@ from algorithms.kernels import add_squared_product, add_squared_radius, linear_k
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import signed_sum
+from chalkstep.figures.linear import equals, signed_sum
 from chalkstep.figures.panels import Across, Down, Row, Table, Trace, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.scene import Room
@@ -82,7 +82,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             above,
         ]
 
-    errs = f"{count(wrong, 'row')} of {len(data.y):,} on the wrong side"
+    errs = f"{wrong:,} of {count(len(data.y), 'row')} on the wrong side"
     no_plane = "No plane separates the classes" if hard == "not_separable" else (
         f"No separating plane was found in {PAIRS.default:,} pairs"
     )  # fmt: skip
@@ -94,13 +94,22 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "A flat plane now separates the classes. This is the one with the widest margin."
         if hard == "converged"
         else f"{no_plane}. This one, from a soft margin with C = 1, leaves {errs}.{trouble(model)}",
-        "The thick line is where the plane meets the lifted sheet: every place whose score f is 0.",
-        f"Back on the floor, the flat cut is a curved boundary, with {errs}.",
     ]
+    if scores.at(0):
+        captions += [
+            "The thick line is where the plane meets the lifted sheet: every place whose score f is 0.",
+            f"Back on the floor, the flat cut is a curved boundary, with {errs}.",
+        ]
+    else:
+        captions += [
+            "The plane misses the lifted sheet here, so there is no cut to trace.",
+            f"Every place in view is called {data.classes[int(decisions[0] > 0)]}, with {errs}.",
+        ]
     a, c = (term(num(x)) for x in data.Z[worked[0]])
     rising = [
         f"x_3 = {chosen.latex.format('x_1', 'x_2')}",
-        rf"\text{{row {data.rows[worked[0]]}:}}\ {chosen.latex.format(a, c)} = {num(heights[worked[0]])}",
+        rf"\text{{row {data.rows[worked[0]]}:}}\ {chosen.latex.format(a, c)} "
+        f"{equals(data.Z[worked[0]])} {num(heights[worked[0]])}",
     ]
 
     def frame(stage: int) -> Frame:

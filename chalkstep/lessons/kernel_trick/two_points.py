@@ -20,6 +20,7 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import dots, labels
 from chalkstep.figures.contours import Scores
 from chalkstep.figures.distance import sum_of_gaps
+from chalkstep.figures.linear import equals
 from chalkstep.figures.panels import Across, Down, Handles, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.tex import term
@@ -97,7 +98,12 @@ def play(data: Dataset, values: Values) -> Run[int]:
     agree = (
         f"The table's sum, {total}, approaches it as terms are added; with all of them, they are equal."
         if endless
-        else f"That equals the dot product of the images, with no need to make their {size}."
+        else "That equals the dot product of the images"
+        + (
+            ", which are x and z themselves."
+            if name == "linear"
+            else f", with no need to make their {size}."
+        )
     )
     captions = [
         f"Drag x = {x} and z = {z} to any two places. The kernel will say how alike they are.",
@@ -128,7 +134,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             )
         )
         title = "The long way" + ", where g = exp(−γ (x₁² + x₂²))" * endless
-        lines = [f"K(x, z) = {rule}", f"= {worked}", f"= {num(direct, 4)}"]
+        lines = [f"K(x, z) = {rule}", f"= {worked}", f"{equals(pair)} {num(direct, 4)}"]
         short = formula(*lines[: 3 if stage == 4 else 1], title="The short way")
         return Frame(
             captions[stage],
@@ -157,7 +163,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "Along each line, the kernel of x with a place is the same.",
     ]
     notes += ["The working is in scaled units."] * data.scaled
-    return Run(range(len(MOVES)), frame, notes=notes, start=-1)
+    return Run(range(len(MOVES)), frame, notes=notes)
 
 
 def _images(kernel: Kernel, pair: Floats, up_to: int) -> tuple[list[str], Floats]:

@@ -16,7 +16,7 @@ from algorithms.log_loss import (
 from algorithms.logistic import Update, descend, newton_direction, safe_share
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
-from chalkstep.figures.linear import equation, matrix, short_names
+from chalkstep.figures.linear import equals, matrix, score_title, short_names
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
 from chalkstep.figures.text import fixed, num, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
@@ -33,7 +33,7 @@ from chalkstep.lessons.logistic_regression.model import (
     path_settings,
     updates,
 )
-from chalkstep.lessons.logistic_regression.picture import Picture
+from chalkstep.lessons.logistic_regression.picture import SHADING_NOTE, Picture
 
 SOLVER = Choice("solver", "Solver", "gd", {"gd": "Gradient descent", "newton": "Newton's method"})
 WORKED_ROWS = 3
@@ -63,10 +63,10 @@ def play(data: Dataset, values: Values) -> Run[Update]:
             _update(data, land, step, None if step.stop else steps[n + 1], newton),
         ]
         return Frame(
-            _caption(step, steps[n - 1], newton),
+            _caption(data, land, step, steps[n - 1], newton),
             Across(
                 [
-                    picture.figure(chances, f"z = {equation(data, weights)}", [rings], 0.8),
+                    picture.figure(chances, score_title(data, "z", weights), [rings], 0.8),
                     Down(side),
                 ]
             ),
@@ -77,37 +77,46 @@ def play(data: Dataset, values: Values) -> Run[Update]:
             label=f"Update {n}" if n else "Start",
         )
 
-    notes = [*picture.notes, land.note, picture.shading_note]
-    if data.scaled:
-        notes.insert(0, "The plot's equation is in your units; the working is in scaled units.")
-    if not newton:
-        notes.append(f"It has converged when no entry of the gradient is beyond ±{TOLERANCE}.")
+    scaled = ["The working is in scaled units."] * data.scaled
+    notes = [*picture.notes, *scaled, land.note, SHADING_NOTE]
     return Run(thinned(steps, 50, 15), frame, notes=notes, pace=0.6)
 
 
-def _caption(step: Update, before: Update, newton: bool) -> str:
-    loss = num(step.loss, 4) if step.loss > 1e-9 else "almost 0"
+def _caption(data: Dataset, land: Landscape, step: Update, before: Update, newton: bool) -> str:
+    name, loss = land.loss_name, num(step.loss, 4) if step.loss > 1e-9 else "almost 0"
     if step.stop:
-        advice = {
-            "max_iter": " Allow more updates" + ", raise the rate or standardise" * (not newton),
-            "diverged": " Lower the learning rate, or standardise the features",
-        }.get(step.stop)
-        return f"It {ending(step.stop, step.n_iter)}. The mean loss is {loss}." + (
-            f"{advice}." if advice else ""
-        )
+        return f"It {ending(step.stop, step.n_iter)}. The {name} is {loss}.{_advice(data, step.stop, newton)}"
     if not step.n_iter:
         even = "With every weight at 0, each row has p = 0.5" * (not step.weights.any())
         return (
-            f"{even or 'The weights start at ' + point(step.weights[0])}, and the mean loss is {loss}. "
-            "Each row pulls on the weights by (p − y) x, and the mean pull is the gradient."
+            f"{even or 'The weights start at ' + point(step.weights[0])}, and the {name} is {loss}. "
+            "Each row pulls on the weights by (p − y) x, and the mean pull"
+            f"{', plus the L2 term,' * bool(land.penalty)} is the gradient."
         )
-    change = f"the mean loss by {num(abs(step.loss - before.loss), 3)}, to {loss}"
+    change = f"the {name} by {num(abs(step.loss - before.loss), 3)}, to {loss}"
+    if newton and _halved(before, step):
+        return f"Update {step.n_iter} finds no bowl to follow, so it halves the weights. The {name} is {loss}."
     if step.loss > before.loss:
         return f"Update {step.n_iter} overshoots, and raises {change}. The step was too long."
     how = (
         "heads for the bottom of the best-fitting bowl" if newton else "steps against the gradient"
     )
     return f"Update {step.n_iter} {how}, and lowers {change}."
+
+
+def _advice(data: Dataset, stop: str, newton: bool) -> str:
+    if newton:
+        return " Allow more updates." * (stop == "max_iter")
+    scale = "" if data.scaled else ", or standardise the features"
+    return {
+        "converged": f" No entry of the gradient is beyond ±{TOLERANCE}.",
+        "max_iter": f" Allow more updates or raise the rate{scale}.",
+        "diverged": f" Lower the learning rate{scale}.",
+    }.get(stop, "")
+
+
+def _halved(before: Update, after: Update) -> bool:
+    return bool(before.weights.any()) and np.allclose(after.weights, before.weights / 2, atol=0)
 
 
 def _table(data: Dataset, land: Landscape, step: Update, worked: Ints) -> Table:
@@ -128,7 +137,9 @@ def _table(data: Dataset, land: Landscape, step: Update, worked: Ints) -> Table:
     rows, others = [in_full(i) for i in worked], np.setdiff1d(np.arange(len(X)), worked)
     if len(others):
         listed = Table(columns, [in_full(i) for i in others]) if len(X) <= MOST_LISTED else None
-        rows.append(replace(summary("Rest", shares[others].sum(axis=0), "faint"), detail=listed))
+        rows.append(
+            replace(summary("Σ\u00a0rest", shares[others].sum(axis=0), "faint"), detail=listed)
+        )
     rows.append(summary("Mean", shares.mean(axis=0), "" if land.penalty else "total"))
     if land.penalty:
         rows.append(summary("+\u00a0L2", np.append(step.loss, step.gradient), "total"))
@@ -146,14 +157,17 @@ def _update(
         latex = rf"{vector} = {weights} \qquad \text{{gradient}} = {gradient}"
         return formula(latex, title="Where it stopped", size=0)
     rule, change = "weights − rate × gradient", rf"{num(after.rate)} \times {gradient}"
-    if newton and step.weights.any() and np.allclose(after.weights, step.weights / 2, atol=0):
+    operands = [step.weights, step.gradient]
+    if newton and _halved(step, after):
         rule, change = "the loss has no curvature here, so halve", rf"0.5 \times {weights}"
     elif newton:
-        hessian = matrix(loss_hessian(land.X, step.weights, land.penalty))
-        share = f"{num(after.rate)} " * (after.rate != 1)
+        hessian = loss_hessian(land.X, step.weights, land.penalty)
+        operands.append(hessian)
+        share = f"1/{round(1 / after.rate)} " * (after.rate != 1)
         rule = f"weights − {share and share + '× '}Hessian⁻¹ × gradient"
-        change = f"{share}{{{hessian}}}^{{-1}} {gradient}"
-    latex = rf"{vector} \leftarrow {weights} - {change} = {matrix(after.weights[0])}"
+        change = f"{share and f'({share})'}{{{matrix(hessian)}}}^{{-1}} {gradient}"
+    sign = equals(*operands)
+    latex = rf"{vector} \leftarrow {weights} - {change} {sign} {matrix(after.weights[0])}"
     return formula(latex, title=f"Next: {rule}", size=0)
 
 

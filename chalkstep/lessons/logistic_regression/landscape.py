@@ -56,10 +56,8 @@ class Landscape:
         self.title = "Loss contours" + f", at b = {num(best[-1], 2)}" * (len(best) > 2)
         # With two features the contours show no bias, so a click starts it where they hold it.
         self.click = {"start": "{x},{y}" + f",{best[-1]:.3g}" * (len(best) > 2), "step": "0"}
-        self.note = "Click the contours to start there" + "; × is the lowest loss" * (
-            not bottomless
-        )
-        self.note += "."
+        self.note = f"Click the contours to start there{'' if bottomless else '; × is lowest'}."
+        self.loss_name = "penalised loss" if self.penalty else "mean loss"
         longest = max(map(len, self.losses))
         top = min(max(losses.max() for losses in self.losses), 3 * self.losses[0][0] + 1)
         self.curve_axes = [
@@ -82,7 +80,7 @@ class Landscape:
         return Across(
             [
                 chart(on_map, *self.map_axes, title=self.title, click=self.click),
-                chart(on_curve, *self.curve_axes, title="Mean loss"),
+                chart(on_curve, *self.curve_axes, title=self.loss_name.capitalize()),
             ],
             size=size,
         )

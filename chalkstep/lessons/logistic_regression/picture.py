@@ -15,6 +15,7 @@ from chalkstep.figures.panels import Figure, Trace
 from chalkstep.figures.plane import Plane
 
 BANDS = [log_odds(p) for p in (0.7, 0.9, 0.99)]
+SHADING_NOTE = "Shading deepens at 70%, 90% and 99%."
 
 
 class Picture:
@@ -26,7 +27,6 @@ class Picture:
             plane.low[1], plane.high[1] = -0.06, 1.1
             chance = axis(f"P({data.label}: {data.classes[-1]})", -0.06, 1.1, mirror=True)
             self.layout = {**self.layout, "yaxis": chance}
-        self.shading_note = "Shading deepens where a class has a chance of 70%, 90% and 99%."
 
     def chances(self, z: Floats, threshold: float = 0.5) -> list[Trace]:
         """`z` is the score of each row of the plane's grid."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -64,7 +65,8 @@ def _race(
     land = Landscape(data, chosen_c(values), [(looks[name][0], run) for name, run in runs.items()])
     last = max(map(len, runs.values())) - 1
     rules = [DESCENT_RULE + r" \qquad \text{Newton:}\ w \leftarrow w - H^{-1} g" * newton]
-    rule = formula(*rules, title="g is the gradient" + ", and H the curvature" * newton, size=0)
+    names = "g is the gradient" + ", and H the curvature" * newton
+    rule = formula(*rules, title=f"{names}. Descent converges when each |g| ≤ {TOLERANCE}", size=0)
 
     def frame(n: int) -> Frame:
         now = {name: run[min(n, len(run) - 1)] for name, run in runs.items()}
@@ -84,15 +86,13 @@ def _race(
         ]
         table = Table(["Solver", "Updates", "Loss", "Largest |g|", "State"], rows, size=0.45)
         if n == last:
-            caption = f"In the end, {listing(_verdict(name, step) for name, step in now.items())}."
+            caption = f"In the end, {_verdicts(now)}."
         elif n:
             losses = listing(f"{num(step.loss, 4)} for {name}" for name, step in now.items())
-            caption = f"After {count(n, 'update')}, the mean loss is {losses}."
+            caption = f"After {count(n, 'update')}, the {land.loss_name} is {losses}."
         else:
             loss = num(next(iter(now.values())).loss, 4)
-            caption = (
-                f"Each starts from the same weights, at a mean loss of {loss}. Which will win?"
-            )
+            caption = f"Each starts from the same weights, at a {land.loss_name} of {loss}. Which will win?"
         return Frame(
             caption,
             Across([picture.figure(lines, "", size=0.8), Down([land.panels(n, 1), rule, table])]),
@@ -101,12 +101,7 @@ def _race(
             label=f"Update {n}" if n else "Start",
         )
 
-    notes = [
-        *picture.notes,
-        land.note,
-        f"Descent converges when no entry of g is beyond ±{TOLERANCE}. It crawls if it is still on "
-        "its way at the limit, and diverges if it is still overshooting.",
-    ]
+    notes = [*picture.notes, *["The weights are in scaled units."] * data.scaled, land.note]
     return Run(thinned(range(last + 1), 45, 15), frame, notes=notes, pace=0.5)
 
 
@@ -116,13 +111,23 @@ def _state(run: list[Update], step: Update) -> str:
     return "overshot" if step.loss > run[step.n_iter - 1].loss else "going down"
 
 
-def _verdict(name: str, last: Update) -> str:
+def _verdicts(ends: Mapping[str, Update]) -> str:
+    """Solvers that end alike are named together."""
+    alike = [
+        (verdict, list(names)) for verdict, names in groupby(ends, lambda k: _verdict(ends[k]))
+    ]
+    return listing(
+        f"{'each of ' * (len(names) > 1)}{listing(names)} {verdict}" for verdict, names in alike
+    )
+
+
+def _verdict(last: Update) -> str:
     done = count(last.n_iter, "update")
     return {
-        "converged": f"{name} converges in {done}",
-        "max_iter": f"{name} crawls (stopped by the limit of {done})",
-        "diverged": f"{name} diverges",
-        "separable": f"{name} finds no best weights (the classes separate)",
+        "converged": f"converges in {done}",
+        "max_iter": f"crawls (still on its way at the limit of {done})",
+        "diverged": "diverges (its steps overshoot)",
+        "separable": "finds no best weights (the classes separate)",
     }[last.stop or ""]
 
 

@@ -12,6 +12,7 @@ from algorithms.log_loss import indicators, log_loss, mean_loss, penalty_strengt
 from algorithms.polynomial import polynomial_features, polynomial_names, unscaled_weights
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.charts import axis, counting_axis
+from chalkstep.figures.linear import equals
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
 from chalkstep.figures.scores import error_curves, error_words
 from chalkstep.figures.text import count, num
@@ -20,7 +21,7 @@ from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.settings import Number, Values
 from chalkstep.lessons.kit.solving import solving, taming_large_values
 from chalkstep.lessons.logistic_regression.model import STRENGTHS, C, needs, trouble
-from chalkstep.lessons.logistic_regression.picture import Picture
+from chalkstep.lessons.logistic_regression.picture import SHADING_NOTE, Picture
 
 DEGREES = tuple(range(1, 9))
 DEGREE = Number("degree", "Polynomial degree", 5, DEGREES[0], DEGREES[-1])
@@ -84,7 +85,8 @@ def _sweep(
             label=setting,
         )
 
-    notes = [*picture.notes, "A smaller C is a stronger penalty.", picture.shading_note]
+    notes = [*picture.notes, "A smaller C is a stronger penalty.", SHADING_NOTE]
+    notes += ["The penalty is on the scaled weights."] * data.scaled
     return Run(range(len(xs)), frame, notes=notes, pace=0.7)
 
 
@@ -94,10 +96,10 @@ def _weights(model: LogisticRegression) -> Floats:
 
 def _cost(data: Dataset, model: LogisticRegression, terms: Floats) -> Formula:
     z, Y = model.decision_function(terms)[:, None], indicators(data.y[data.train], 2)
-    loss, squared = num(log_loss(z, Y).mean()), num(np.sum(model.coef_**2))
+    loss, squared = log_loss(z, Y).mean(), np.sum(model.coef_**2)
     return formula(
-        rf"\text{{loss}} + \frac{{\lVert w \rVert^2}}{{2Cn}} = {loss} + \frac{{{squared}}}"
-        rf"{{2 \times {num(model.C)} \times {len(z)}}} = {num(model.loss_)}",
+        rf"\text{{loss}} + \frac{{\lVert w \rVert^2}}{{2Cn}} = {num(loss)} + \frac{{{num(squared)}}}"
+        rf"{{2 \times {num(model.C)} \times {len(z)}}} {equals(loss, squared)} {num(model.loss_)}",
         size=0,
     )
 

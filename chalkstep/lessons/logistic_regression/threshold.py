@@ -18,14 +18,14 @@ from algorithms.classification_metrics import (
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, dots, line
-from chalkstep.figures.linear import equation
+from chalkstep.figures.linear import score_title
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.kit.solving import solving, taming_large_values
 from chalkstep.lessons.logistic_regression.model import L2, OPTIONAL_C, chosen_c, needs, trouble
-from chalkstep.lessons.logistic_regression.picture import Picture
+from chalkstep.lessons.logistic_regression.picture import SHADING_NOTE, Picture
 
 THRESHOLDS = [percent / 100 for percent in range(2, 100, 2)]
 
@@ -38,7 +38,7 @@ def play(data: Dataset, values: Values) -> Run[float]:
     part, rows = ("test", data.test) if held_back else ("training", data.train)
     y, chances = data.y[rows], model.predict_proba(data.Z[rows])[:, 1]
     picture, weights = Picture(data), np.append(model.coef_, model.intercept_)
-    z, title = picture.scores(weights), f"z = {equation(data, weights)}"
+    z, title = picture.scores(weights), score_title(data, "z", weights)
     alarms, found, _ = roc_curve(y, chances)
     roc = chart(
         [line([0, 1], [0, 1], style.FAINT, 1, "dot"), line(alarms, found, style.TEST, 2.5)],
@@ -86,8 +86,8 @@ def play(data: Dataset, values: Values) -> Run[float]:
 
     notes = [
         *picture.notes,
-        f"Rings mark the wrong {part} rows. The model is fitted once: only the threshold moves.",
-        picture.shading_note,
+        f"Rings mark the wrong {part} rows. The model stays: only the threshold moves.",
+        SHADING_NOTE,
     ]
     return Run(THRESHOLDS, frame, notes=notes, start=THRESHOLDS.index(0.5), pace=SWEEP_PACE)
 

@@ -48,7 +48,7 @@ LESSON = Lesson(
         Example(
             "A three-way tie",
             "Each class wins one of its two contests at the star. Step on to break the tie.",
-            "timeline=pairs&data=wine&base=linear&query=13.65,1.73&step=3",
+            "timeline=pairs&data=blobs&n=30&noise=0.6&seed=2&base=linear&query=-0.4,-1.9&step=3",
         ),
         Example(
             "Softmax on the penguins",

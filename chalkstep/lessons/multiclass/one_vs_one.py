@@ -85,7 +85,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             result = (
                 f": here {data.classes[winner]}, at {num(confidence[winner])}"
                 if tied
-                else ", but the query has no tie"
+                else f", but the query has no tie and stays {data.classes[winner]}"
             )
             caption = (
                 f"A tie goes to the class whose scores add up highest{result}. {duels.ending()}"
@@ -105,7 +105,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
             code=[count_votes, is_tied] if i == m else [sum_confidence, votes_with_confidence],
         )
 
-    note = "A score above 0 is a vote for the class named first. A tie that remains goes to the earlier class."
+    note = (
+        "A score above 0 votes for the class named first. A lasting tie goes to the earlier class."
+    )
     return Run([*thinned(range(m), 30, 15), m, m + 1], frame, notes=[*duels.notes, note], pace=2)
 
 

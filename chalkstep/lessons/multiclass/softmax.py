@@ -11,7 +11,7 @@ from algorithms.logistic import Update, descend
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis_around, chart, counting_axis, line
-from chalkstep.figures.linear import matrix
+from chalkstep.figures.linear import equals, matrix
 from chalkstep.figures.panels import Across, Down, Figure, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import fixed, num, point
@@ -72,10 +72,11 @@ def play(data: Dataset, values: Values) -> Run[Update]:
         )
         latex = f"g = {matrix(step.gradient[best])}"
         if not step.stop:
-            latex += (
-                rf" \quad w - {num(model.learning_rate)} g = {matrix(steps[n + 1].weights[best])}"
-            )
-        title = f"Next for {data.classes[best]}: g = mean (p − y) x + L2"
+            sign, after = equals(W[best], step.gradient[best]), steps[n + 1].weights[best]
+            latex += rf" \quad w - {num(model.learning_rate)} g {sign} {matrix(after)}"
+        title = (
+            f"{'Last' if step.stop else 'Next'} for {data.classes[best]}: g = mean (p − y) x + L2"
+        )
         working = Across([formula(latex, title=title, size=1.5), replace(curve, cursor=n)], size=1)
         sureness = (softmax(on_grid).max(axis=1) - 1 / len(W)) / (1 - 1 / len(W))
         picture = plane.figure(
@@ -108,7 +109,7 @@ def play(data: Dataset, values: Values) -> Run[Update]:
 
     notes = [
         *plane.notes(painted=True),
-        "Colour deepens with the winner's p. The small maps combine logistic regressions with the same C.",
+        "Colour deepens with the winner's p. The small maps use logistic regression at this C.",
         *["The working is in scaled units."] * data.scaled,
     ]
     return Run(thinned(steps, 36, 12), frame, notes=notes, pace=0.6)

@@ -39,6 +39,7 @@ LESSON = Lesson(
     summary="Find the widest street between two classes.",
     theory=THEORY,
     timelines=[margin.TIMELINE, your_line.TIMELINE, solver.TIMELINE, *sweeps.TIMELINES],
+    cover="step=last",
     contenders=[model.CONTENDER],
     examples=[
         Example(

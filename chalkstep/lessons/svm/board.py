@@ -12,6 +12,7 @@ from algorithms.smo import primal_objective, slacks
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import dots
+from chalkstep.figures.linear import equals
 from chalkstep.figures.panels import Button, Buttons, Figure, Handles, Panel, Trace
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num
@@ -42,7 +43,7 @@ class Board:
         self.handles = [Handles(plane.xy[drawn, 0].tolist(), plane.xy[drawn, 1].tolist(), send)]
         drag = f"You have moved {count(len(moves), 'row')}." if moves else "Drag any solid point."
         self.notes = [*plane.notes(painted=False), drag]
-        self.notes += ["Weights and widths are in scaled units."] * original.scaled
+        self.notes += ["The working and the widths are in scaled units."] * original.scaled
 
     def figure(self, traces: Sequence[Trace], keys: Sequence[style.Key], **more: Any) -> Figure:
         legend = [*self.plane.legend, *keys]
@@ -64,10 +65,11 @@ class Board:
     def objective(self, model: SVC) -> str:
         """The primal in LaTeX, with the numbers put in."""
         decisions, squared = model.decision_function(self.Z), model.squared_norms_[0]
+        slack = slacks(self.y, decisions).sum()
         cost = primal_objective(self.y, decisions, squared, model.C)
         return (
             rf"{HALF_SQUARE} + C \textstyle\sum \xi = {num(squared / 2)} + "
-            rf"{num(model.C)} \times {num(slacks(self.y, decisions).sum())} = {num(cost)}"
+            rf"{num(model.C)} \times {num(slack)} {equals(squared / 2, slack)} {num(cost)}"
         )
 
     def slack_lines(self, model: SVC) -> Trace:

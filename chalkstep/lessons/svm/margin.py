@@ -11,7 +11,7 @@ from algorithms.smo import Dual, dual_objective, half_width, primal_objective, s
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import equation, signed_sum
+from chalkstep.figures.linear import equals, score_title, signed_sum
 from chalkstep.figures.margins import MARGIN_KEY, SUPPORT_KEY
 from chalkstep.figures.panels import Across, Button, Down, Panel, Row, Table, formula
 from chalkstep.figures.tex import term
@@ -84,16 +84,18 @@ def play(original: Dataset, values: Values) -> Run[int]:
     captions = [
         f"The line is where f(x) = w·x + b is 0. Rows with f above 0 are called {data.classes[1]} "
         f"(y = +1), and the others {data.classes[0]} (y = −1).",
-        f"The margin runs from f = −1 to f = +1, which is {fixed(width, 4)} to each side of the line. "
+        (
+            f"The margin runs from f = −1 to f = +1, which is {fixed(width, 4)} to each side of the line. "
+            if np.isfinite(width)
+            else "Here w is 0: no line is worth its cost, so f is the same everywhere. "
+        )
         + (
             "No line has a wider empty one."
             if hard
             else f"A row may enter it, at a cost of C = {num(penalty)} for each unit of slack."
         ),
         _support_caption(alphas, reach),
-        f"{count(int(np.count_nonzero(slack)), 'row falls', 'rows fall')} short of the margin, by "
-        f"{num(slack.sum())} in all. With slack above 1, {count(int(np.sum(slack > 1)), 'row is', 'rows are')} "
-        "on the wrong side.",
+        _slack_caption(slack, slacks(board.y, board.y * reach).sum()),
     ]
     table = _table(board, alphas, reach, slack)
 
@@ -105,7 +107,7 @@ def play(original: Dataset, values: Values) -> Run[int]:
         traces += [board.slack_lines(model)] if stage == 3 else []
         traces += [*plane.points, *([board.support_rings(model)] if stage >= 2 else [])]
         keys = [MARGIN_KEY, SUPPORT_KEY, SLACK_KEY][:stage]
-        picture = board.figure(traces, keys, title=f"f = {equation(data, np.append(w, b))}")
+        picture = board.figure(traces, keys, title=score_title(data, "f", np.append(w, b)))
         working = _working(stage, board, model, width)
         return Frame(
             captions[stage] + remark,
@@ -114,7 +116,7 @@ def play(original: Dataset, values: Values) -> Run[int]:
             code=CODE[stage],
         )
 
-    return Run(range(3 if hard else 4), frame, notes=board.notes, start=-1)
+    return Run(range(3 if hard else 4), frame, notes=board.notes, start=1)
 
 
 def _support_caption(alphas: Floats, reach: Floats) -> str:
@@ -123,6 +125,16 @@ def _support_caption(alphas: Floats, reach: Floats) -> str:
     return (
         f"The {np.count_nonzero(alphas)} rows with α above 0 are the support vectors, and they alone "
         f"make w.{also or ' The others can move, outside the margin, to no effect.'}"
+    )
+
+
+def _slack_caption(slack: Floats, total: float) -> str:
+    short, wrong = int(np.count_nonzero(slack)), int(np.sum(slack > 1))
+    if not short:
+        return "No row falls short of the margin, so there is no slack."
+    return (
+        f"{count(short, 'row falls', 'rows fall')} short of the margin, by {num(total)} in all. A slack "
+        f"above 1 puts a row on the wrong side, as it does for {f'{wrong:,}' if wrong else 'none'} of them."
     )
 
 
@@ -136,13 +148,16 @@ def _working(stage: int, board: Board, model: SVC, width: float) -> Panel:
     elif stage == 1:
         lines = [
             r"\text{half-width} = \frac{1}{\lVert w \rVert} = "
-            + rf"\frac{{1}}{{\sqrt{{{squares}}}}} = {fixed(width, 4)}"
+            + rf"\frac{{1}}{{\sqrt{{{squares}}}}} {equals(w)} {fixed(width, 4)}"
         ]
     elif stage == 2:
         pairs = zip(model.dual_coef_[0], model.support_vectors_, strict=True)
         terms = [f"{num(beta)} {point(x)}" for beta, x in pairs]
-        shown = terms if len(terms) <= 3 else [*terms[:2], r"\cdots"]
-        lines = [rf"w = \textstyle\sum \alpha y x = {vector}", f"= {signed_sum(shown)}"]
+        shown = terms if len("".join(terms)) <= 60 else [*terms[:2], r"\cdots"]
+        lines = [
+            rf"w = \textstyle\sum \alpha y x = {vector}",
+            f"{equals(model.dual_coef_, model.support_vectors_)} {signed_sum(shown)}",
+        ]
     else:
         lines = [r"\xi = \max(0,\ 1 - y f(x))", board.objective(model)]
     return formula(*lines, size=0.2)

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.base import Step
 from algorithms.smo import (
+    LEAP_EVERY,
     best_partner,
     best_together,
     dual_objective,
@@ -19,6 +20,7 @@ from algorithms.svm import Optimise
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
+from chalkstep.figures.linear import equals
 from chalkstep.figures.margins import MARGIN_KEY, Surface
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
 from chalkstep.figures.tex import term
@@ -87,9 +89,10 @@ def play(original: Dataset, values: Values) -> Run[int]:
                 line(*so_far, key.colour),
                 dots(pairs[k : k + 1], heights[k : k + 1], key.colour, 10),
             ]
-        gap = f"Duality gap: {num(step.primal)} − {num(step.dual)} = {num(step.gap)}"
+        sign = equals(step.primal, step.dual).replace(r"\approx", "≈")
+        gap = f"Duality gap: {num(step.primal)} − {num(step.dual)} {sign} {num(step.gap)}"
         side = [
-            _table(data, before, step),
+            _table(data, before, step, model.C),
             _working(before, step, model.C),
             chart(curves, *axes, legend=CURVE_KEYS, title=gap, size=1.45),
             *board.buttons(),
@@ -106,19 +109,20 @@ def play(original: Dataset, values: Values) -> Run[int]:
             label=f"Pair {step.n_iter:,}" if k else "Start",
         )
 
-    rule = "A point grows with its α. E = y − f(x). Of equal rows, the earlier is chosen."
+    rule = "A point grows with its α. Ties go to the earlier row."
     return Run(range(len(moves)), frame, notes=[*board.notes, rule], pace=0.8)
 
 
 def _caption(data: Dataset, step: Optimise) -> str:
     vectors = count(int(np.count_nonzero(step.alphas)), "support vector")
     leap = (
-        " After this pair, all the free αs also moved together, as they may every 500." * step.leapt
+        f" After this pair the free αs all moved together, as they may every {LEAP_EVERY}."
+        * step.leapt
     )
     if step.stop == "converged":
         return (
-            f"It converged after {count(step.n_iter, 'pair')}: no pair can gain, and the duality gap is "
-            f"down to {num(step.gap)}, with {vectors}.{leap}"
+            f"It converged after {count(step.n_iter, 'pair')}: no pair is worth moving, and the duality "
+            f"gap is down to {num(step.gap)}, with {vectors}.{leap}"
         )
     if step.stop:
         return (
@@ -137,17 +141,28 @@ def _caption(data: Dataset, step: Optimise) -> str:
     )
 
 
-def _table(data: Dataset, before: Optimise, step: Optimise) -> Table:
-    columns = ["", "Row", "y", "Error E", "α before", "α after"]
+def _limits(before: Optimise, pair: tuple[int, int], penalty: float) -> tuple[float, float]:
+    """The room at i, and the room at j."""
+    to_rise, to_fall = rooms(before.alphas, before.y, penalty)
+    return to_rise[pair[0]], to_fall[pair[1]]
+
+
+def _table(data: Dataset, before: Optimise, step: Optimise, penalty: float) -> Table:
+    """The αs after the pair alone, without any leap that followed it."""
+    columns = ["", "Row", "y", "E = y − f(x)", "α before", "α after"]
     rows = [Row([name, *"–" * 5], mark="faint") for name in "ij"]
-    for place, row in enumerate(step.pair or ()):
-        numbers = (step.y[row] - before.decisions[row], before.alphas[row], step.alphas[row])
+    title = "i has the largest E that can rise; j then gains the dual most"
+    if not step.pair:
+        return Table(columns, rows, title=title, size=0)
+    moved = pair_step(step.residual_gap, step.curvature, *_limits(before, step.pair, penalty))
+    for place, row in enumerate(step.pair):
+        after = before.alphas[row] + step.y[row] * (moved, -moved)[place]
+        numbers = (step.y[row] - before.decisions[row], before.alphas[row], after)
         name = style.key(data.y[row], str(data.rows[row]))
         side = "+1" if step.y[row] > 0 else "−1"
         rows[place] = Row(
             ["ij"[place], name, side, *(fixed(n, 4) for n in numbers)], links=[data.rows[row]]
         )
-    title = "i has the largest E that can rise; j then gains the dual most"
     return Table(columns, rows, title=title, size=0)
 
 
@@ -156,13 +171,14 @@ def _working(before: Optimise, step: Optimise, penalty: float) -> Formula:
     title = "yα rises by t at i and falls by t at j; each α stays in 0 to C"
     if not step.pair:
         return formula(rule, title=title, size=0.8)
-    (i, j), (to_rise, to_fall) = step.pair, rooms(before.alphas, step.y, penalty)
+    (i, j), (to_rise, to_fall) = step.pair, _limits(before, step.pair, penalty)
     errors = step.y - before.decisions
-    moved = pair_step(step.residual_gap, step.curvature, to_rise[i], to_fall[j])
+    moved = pair_step(step.residual_gap, step.curvature, to_rise, to_fall)
+    sign = "=" if moved in (to_rise, to_fall) else equals(errors[[i, j]], step.curvature)
     return formula(
         rule,
         rf"\phantom{{t}} = \min\left(\frac{{{num(errors[i], 4)} - {term(num(errors[j], 4))}}}"
-        rf"{{{num(step.curvature, 4)}}},\ {num(to_rise[i])},\ {num(to_fall[j])}\right) = {num(moved, 4)}",
+        rf"{{{num(step.curvature, 4)}}},\ {num(to_rise, 4)},\ {num(to_fall, 4)}\right) {sign} {num(moved, 4)}",
         title=title,
         size=0.8,
     )

@@ -11,7 +11,7 @@ from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures import style
 from chalkstep.figures.charts import dots
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import worked_sum
+from chalkstep.figures.linear import equals, worked_sum
 from chalkstep.figures.margins import Surface
 from chalkstep.figures.panels import Across, Buttons, Down, Handles, Panel, Row, Table, formula
 from chalkstep.figures.plane import Plane
@@ -73,9 +73,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
     )
     columns = {"Your line": margins}
     working = [
-        r"\text{distance} = y \, (w \cdot x + b) \,/\, \lVert w \rVert",
-        rf"\text{{row {row}:}}\ {'−' * bool(y[nearest] < 0)}({worked_sum(np.append(w, b), data.Z[nearest])})"
-        rf" \,/\, {num(length)} = {num(margins[nearest])}",
+        rf"\text{{row {row}'s distance}} = y \, (w \cdot x + b) \,/\, \lVert w \rVert",
+        rf"= {'−' * bool(y[nearest] < 0)}({worked_sum(np.append(w, b), data.Z[nearest])})"
+        rf" \,/\, {num(length)} {equals(w, b, data.Z[nearest], length)} {num(margins[nearest])}",
     ]
     captions = [
         "Drag the two diamonds to part the classes, with as much room on each side as you can.",
@@ -121,7 +121,11 @@ def play(data: Dataset, values: Values) -> Run[int]:
             Table(
                 ["Row", "Point", *shown],
                 rows,
-                title="Distance from the line" if stage else "The nearest rows",
+                title="Distance from the line"
+                if stage
+                else "The nearest rows"
+                if len(order) < len(y)
+                else "The rows",
             ),
         ]
         side += [] if separable else [Buttons([SOFTEN], size=0)]
