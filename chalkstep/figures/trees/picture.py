@@ -49,8 +49,8 @@ def largest_nodes(tree: Tree, most: int, keep: Iterable[int] = ()) -> list[int]:
 
 
 def value_range(data: Dataset, tree: Tree) -> tuple[float, float]:
-    """The numbers at the two ends of the colour ramp."""
-    values = data.y if data.task == "regress" else tree.value
+    """The numbers at the two ends of the colour ramp. Newton leaves can exceed every residual."""
+    values = np.append(data.y, tree.value) if data.task == "regress" else tree.value
     return float(values.min()), float(values.max())
 
 

@@ -132,7 +132,8 @@ class SplitSheet:
         return [work.after, *(others[name] for name in self._headings[1:])]
 
     def _branch(self, sums: Floats, impurity: float) -> str:
-        return f"{contents(self.tree, sums)} {amount(impurity)}".replace(" ", "\u00a0")
+        gap = " " if words.class_codes(self.tree) else " → "  # Class counts end in a bracket.
+        return f"{contents(self.tree, sums)}{gap}{amount(impurity)}".replace(" ", "\u00a0")
 
     def _branches(self, work: Working, most: int | None = 4) -> str:
         each = list(map(self._branch, work.sums, work.impurities.tolist()))
