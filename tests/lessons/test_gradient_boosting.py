@@ -121,3 +121,10 @@ def test_a_stretch_moves_thresholds_but_no_row():
 def test_a_run_too_large_to_keep_is_refused():
     with pytest.raises(Unsuitable, match="444 rounds at most"):
         frames_of(LESSON, "data=blobs&n=3000&rounds=500")
+
+
+def test_the_stopping_rule_shows_enough_digits_to_tell_two_losses_apart():
+    frames = frames_of(LESSON, "timeline=loss&data=xor&most=50&patience=1&rate=0.01&depth=1")
+    lines = [line for frame in frames for line in formulas_of(frame) if "<" in line]
+    assert lines and all(numbers_in(line)[0] < numbers_in(line)[1] for line in lines)
+    assert "lowest, at 0.693, before any tree" in frames[0].caption

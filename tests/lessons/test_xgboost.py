@@ -10,7 +10,7 @@ from pytest import approx
 
 from chalkstep.lessons.xgboost import LESSON
 from chalkstep.lessons.xgboost.missing import blanked
-from tests.lessons.ensembles import column, data_of, example_frame, frame_at, numbers_in
+from tests.lessons.ensembles import column, data_of, example_frame, figures_of, frame_at, numbers_in
 from tests.lessons.frames import example, formulas_of, frames_of, tables_of
 
 
@@ -89,7 +89,8 @@ def test_gamma_spares_a_weak_root_and_leaves_the_librarys_tree():
 def test_gaps_go_the_librarys_way(which, way):
     frame = example_frame(LESSON, "Which way do gaps go?", f"&which={which}")
     root = library_trees(blanked(data_of(LESSON, "data=penguins"), 0.15, which))[2]
-    assert frame.label == "node 1" and f"will go {way} here" in frame.caption
+    assert frame.caption.startswith("Tree 1 for Gentoo, node 1,")
+    assert f"will go {way} here" in frame.caption
     assert root["missing"] == root["yes" if way == "left" else "no"]
     gains = {row["Missing go"]: float(row["Gain"]) for row in tables_of(frame)[0]}
     assert gains[way] == approx(root["gain"], abs=1e-3) and gains[way] > min(gains.values())
@@ -113,3 +114,15 @@ def test_l1_makes_leaves_exactly_zero():
     assert "with 0 exactly 0" not in example_frame(LESSON, "L1 silences leaves").caption
     last = example_frame(LESSON, "L1 silences leaves", "&step=last")
     assert "have 20 leaves" in last.caption and "with 20 exactly 0" in last.caption
+
+
+def test_a_branch_sets_its_sums_apart_from_its_similarity():
+    (row,) = tables_of(example_frame(LESSON, "Twenty students by hand"))[0]
+    cell = row["similarity of each branch"].replace("\u00a0", " ")
+    assert cell == "G 3, H 3.5 → 2.000; G −3, H 1.5 → 3.600"
+
+
+def test_leaves_beyond_every_gradient_have_colours_of_their_own():
+    """Every gradient is ±0.5, and the six leaves run from −1.795 to 1.667."""
+    (plot,) = figures_of(example_frame(LESSON, "Gamma cuts from below"))
+    assert len({trace["fillcolor"] for trace in plot.traces if "fillcolor" in trace}) >= 4

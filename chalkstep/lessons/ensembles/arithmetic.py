@@ -16,6 +16,7 @@ from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import elide, exact, fixed, num
 from chalkstep.lessons.ensembles.boosted import Boosted
+from chalkstep.lessons.ensembles.rounding import equals
 
 Code = list[Callable[..., Any]]
 FOLLOWED, BY_HAND = 5, 20
@@ -98,12 +99,11 @@ class Arithmetic(ABC):
             return self._chance_formula(step) + self.slope_formula(step)
         if stage == Stage.TREE:
             return self.leaf_formula(step.new_trees[self.column], step.leaves[self.at])
-        before, leaf, after = (
-            num(a[self.at]) for a in (step.before, step.leaf_values, step.scores)
-        )
+        before, rate, leaf = step.before[self.at], self.boosted.rate, step.leaf_values[self.at]
+        after = equals(step.scores[self.at], lambda F, r, w: F + r * w, before, rate, leaf)
         return (
-            rf"F + \text{{rate}} \times \text{{leaf}} = {before} + {num(self.boosted.rate)} "
-            rf"\times {term(leaf)} = {after}"
+            rf"F + \text{{rate}} \times \text{{leaf}} = {num(before)} + {num(rate)} "
+            rf"\times {term(num(leaf))} {after}"
         )
 
     def _start_formula(self) -> str:
@@ -111,7 +111,8 @@ class Arithmetic(ABC):
         Y, start = boosted.begin.Y, num(boosted.begin.start[self.column])
         total, n = Y[:, self.column].sum(), len(Y)
         if boosted.regress:
-            return rf"F = \frac{{\sum y}}{{n}} = \frac{{{num(total)}}}{{{n}}} = {start}"
+            mean = equals(boosted.begin.start[0], np.divide, total, n)
+            return rf"F = \frac{{\sum y}}{{n}} = \frac{{{num(total)}}}{{{n}}} {mean}"
         if boosted.width == 1:
             other, own = (tex.name(name) for name in boosted.data.classes)
             return rf"F = \ln \frac{{{own}}}{{{other}}} = \ln \frac{{{total:.0f}}}{{{n - total:.0f}}} = {start}"
@@ -121,11 +122,13 @@ class Arithmetic(ABC):
     def _chance_formula(self, step: Round) -> str:
         if self.boosted.regress:
             return ""
-        score, p = step.before[self.at], num(step.predictions[self.at])
+        score, p = step.before[self.at], step.predictions[self.at]
         if self.boosted.width == 1:
-            return rf"p = \frac{{1}}{{1 + e^{{{num(-score)}}}}} = {p}, \quad "
-        powers = elide([f"e^{{{num(each)}}}" for each in step.before[self.rows[0]]], 3, r"\cdots")
-        return rf"p = \frac{{e^{{{num(score)}}}}}{{{' + '.join(powers)}}} = {p}, \quad "
+            return rf"p = \frac{{1}}{{1 + e^{{{num(-score)}}}}} {equals(p, sigmoid, score)}, \quad "
+        scores = step.before[self.rows[0]]
+        powers = elide([f"e^{{{num(each)}}}" for each in scores], 3, r"\cdots")
+        chance = equals(p, lambda *F: softmax(np.array([F]))[0, self.column], *scores)
+        return rf"p = \frac{{e^{{{num(score)}}}}}{{{' + '.join(powers)}}} {chance}, \quad "
 
 
 def cell(value: float) -> str:

@@ -47,6 +47,10 @@ def column_of(data: Dataset, values: Values) -> int:
     return data.classes.index(values["class"]) if "class" in values else 0
 
 
+def when(number: int) -> str:
+    return f"after round {number}" if number else "before any tree"
+
+
 class Boosted:
     """Round 0 is the start. `width` is how many scores a row has."""
 
@@ -125,6 +129,10 @@ class Boosted:
     def class_name(self, column: int) -> str:
         """The class that a high score in this column stands for."""
         return self.data.classes[column if self.width > 1 else 1]
+
+    def tree_name(self, number: int, column: int) -> str:
+        whose = f" for {self.class_name(column)}" if self.width > 1 else ""
+        return f"Tree {number}{whose}"
 
     def loss_curves(self, reach: float = 1.25) -> Figure:
         """The axis goes up to `reach` times the loss at the start, which no setting changes."""

@@ -27,9 +27,10 @@ from chalkstep.figures.text import count
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.formulas import gain_latex, weighted_latex
 from chalkstep.figures.trees.leaves import LeafMap
-from chalkstep.figures.trees.picture import TreePicture, largest_nodes
+from chalkstep.figures.trees.picture import TreePicture, largest_nodes, value_range
 from chalkstep.figures.trees.splits import SplitSheet
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage, cell
+from chalkstep.lessons.ensembles.rounding import sign
 from chalkstep.lessons.kit.lesson import Frame, Run
 from chalkstep.lessons.kit.settings import Number
 
@@ -74,7 +75,15 @@ class Member(ABC):
     def split_formula(self, work: Working) -> str:
         before = rf"\text{{{words.measure(self.tree)}}} = {words.amount(work.before)}"
         after = weighted_latex(work.sizes.tolist(), work.impurities.tolist(), work.after)
-        return r", \quad ".join([before, after, gain_latex(work.before, work.after, work.gain)])
+        gain = gain_latex(work.before, work.after, work.gain)
+        signs = {
+            after: sign(
+                work.after, lambda *each: np.average(each, weights=work.sizes), *work.impurities
+            ),
+            gain: sign(work.gain, np.subtract, work.before, work.after),
+        }
+        lines = [last.join(line.rsplit("=", 1)) for line, last in signs.items()]
+        return r", \quad ".join([before, *lines])
 
     def holding(self, node: int) -> str:
         return count(self.tree.n_rows.item(node), "row")
@@ -147,8 +156,12 @@ class BoostedMember(Member):
                 min(plane.low[1], room.min()),
                 max(plane.high[1], room.max()),
             )
-        whose = f" for {boosted.class_name(column)}" if boosted.width > 1 else ""
-        super().__init__(plane, tree, f"Tree {len(boosted.rounds)}{whose}", plane.points)
+        super().__init__(plane, tree, boosted.tree_name(len(boosted.rounds), column), plane.points)
+
+    def notes(self) -> list[str]:
+        y = self.data.y
+        wider = len(self.data.axes) > 1 and value_range(self.data, self.tree) != (y.min(), y.max())
+        return [*super().notes(), *["Leaves are coloured on a wider scale than points."] * wider]
 
     def row_cells(self, rows: np.ndarray) -> dict[str, list[str]]:
         columns = {"y": self.sums.boosted.begin.Y} | self.sums.columns_before(self.step)

@@ -120,7 +120,8 @@ class _Rounds:
             )
         what = "each class's tree" if boosted.width > 1 else "its tree"
         ending = f" {boosted.stop_words()}" if step.stop else ""
-        return f"Round {number} adds {num(boosted.rate)} of {what}. Now {boosted.loss_words(number)}.{ending}"
+        added = f"Round {number} adds {num(boosted.rate)} times {what}."
+        return f"{added} Now {boosted.loss_words(number)}.{ending}"
 
     def _model(self, step: Round, stage: Stage, done: int, scores: Floats) -> Figure:
         sticks = []
@@ -205,10 +206,14 @@ class _Rounds:
         span = plane.high - plane.low
         roomy = [leaf for leaf, (low, high) in leaves.items() if ((high - low) / span > 0.09).all()]
         places = np.reshape([leaves[leaf].mean(axis=0) for leaf in roomy], (-1, 2))
-        tops = np.array([leaves[leaf][1, 1] for leaf in roomy]) - 0.015 * span[1]
-        places[:, 1] = 0.97 * self.reach if plane.flat else tops
+        if plane.flat:  # Above the leaf's line, unless that runs along the top.
+            places[:, 1] = np.where(tree.value[roomy] > 0.7 * self.reach, -0.88, 0.88) * self.reach
+        else:  # By the leaf's outer edge, where points are fewest.
+            inside = np.reshape([leaves[leaf][:, 1] for leaf in roomy], (-1, 2))
+            bottoms, tops = (inside + np.array([0.05, -0.05]) * span[1]).T
+            places[:, 1] = np.where(plane.high[1] - tops <= bottoms - plane.low[1], tops, bottoms)
         texts = [num(tree.value[leaf]) for leaf in roomy]
-        written = labels(*plane.rounded(places), texts, style.INK, 14, "bottom center")
+        written = labels(*plane.rounded(places), texts, style.INK, 14, "middle center")
         if plane.flat:
             cuts = [[[low[0], -self.reach], [low[0], self.reach]] for low, _ in leaves.values()]
             return [plane.paths(cuts, style.FAINT, 1, "dash"), written]

@@ -10,7 +10,7 @@ from chalkstep.figures.charts import labels, line
 from chalkstep.figures.panels import Across, Down, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num
-from chalkstep.lessons.ensembles.boosted import RATE, BoostedPicture
+from chalkstep.lessons.ensembles.boosted import RATE, BoostedPicture, when
 from chalkstep.lessons.gradient_boosting.model import NEEDS, fitted, tree_settings
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
@@ -60,7 +60,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         elif number == best:
             remark = f"No round does better on the {name} rows."
         else:
-            remark = f"The {name} loss is lowest, at {num(losses[best])}, after round {best}."
+            remark = f"The {name} loss is lowest, at {num(losses[best])}, {when(best)}."
         ending = f" {boosted.stop_words()}" if number == last else ""
         working = [
             replace(curves, cursor=number, size=2.2),
@@ -93,9 +93,10 @@ def _stopping_rule(judged: Floats, number: int, patience: int, stop: int | None)
     if number <= patience:
         return rf"\text{{loss}} = {num(judged[number], 4)} \text{{, and it is too soon to judge}}"
     sign, verdict = (r"\ge", "stop") if number == stop else ("<", "go on")
-    worst = num(judged[number - patience : number].max(), 4)
+    now, worst = judged[number], judged[number - patience : number].max()
+    digits = next((n for n in range(4, 13) if num(now, n) != num(worst, n)), 4)
     return (
-        rf"\text{{loss}} = {num(judged[number], 4)} {sign} {worst} = "
+        rf"\text{{loss}} = {num(now, digits)} {sign} {num(worst, digits)} = "
         rf"\text{{worst of the last {patience}: {verdict}}}"
     )
 

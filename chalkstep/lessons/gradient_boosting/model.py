@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from algorithms import GradientBoostingClassifier, GradientBoostingRegressor
 from algorithms.base import Floats
 from algorithms.trees.boosting import Round, negative_gradient
@@ -14,6 +16,7 @@ from chalkstep.figures.text import exact, num
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.inputs import needs
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Choice, Number, Setting, Values
 
@@ -45,10 +48,10 @@ class Residuals(Arithmetic):
         return {"Residual r": step.residuals}
 
     def slope_formula(self, step: Round) -> str:
-        y, guess = exact(self.boosted.begin.Y[self.at]), term(num(step.predictions[self.at]))
+        y, guess = self.boosted.begin.Y[self.at], step.predictions[self.at]
         return (
-            f"r = y - {'F' if self.boosted.regress else 'p'} = {y} "
-            f"- {guess} = {num(step.residuals[self.at])}"
+            f"r = y - {'F' if self.boosted.regress else 'p'} = {exact(y)} - {term(num(guess))} "
+            + equals(step.residuals[self.at], lambda shown: y - shown, guess)
         )
 
     def slope_words(self) -> str:
@@ -56,14 +59,18 @@ class Residuals(Arithmetic):
         return f"A row's residual is y less {guess}: the negative gradient of its loss."
 
     def leaf_formula(self, tree: Tree, leaf: int) -> str:
-        (rows, total, *curvature), value = tree.sums[leaf], num(tree.value[leaf])
+        (rows, total, *curvature), value = tree.sums[leaf], tree.value[leaf]
         if not curvature:
-            return rf"\text{{leaf}} = \frac{{\sum r}}{{n}} = \frac{{{num(total)}}}{{{rows:.0f}}} = {value}"
+            mean = equals(value, np.divide, total, rows)
+            return rf"\text{{leaf}} = \frac{{\sum r}}{{n}} = \frac{{{num(total)}}}{{{rows:.0f}}} {mean}"
+        if curvature[0] < 1e-9:
+            return rf"\sum p(1 - p) \text{{ is too small to write; leaf}} = {num(value)}"
         many = self.boosted.width
+        step = equals(value, newton_step, total, curvature[0], many)
         factor = rf"\frac{{{many - 1}}}{{{many}}} \times " if many > 1 else ""
         return (
             rf"\text{{leaf}} = {factor}\frac{{\sum r}}{{\sum p(1 - p)}} = "
-            rf"{factor}\frac{{{num(total)}}}{{{num(curvature[0])}}} = {value}"
+            rf"{factor}\frac{{{num(total)}}}{{{num(curvature[0])}}} {step}"
         )
 
     def leaf_words(self) -> str:

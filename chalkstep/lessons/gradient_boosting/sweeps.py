@@ -14,7 +14,7 @@ from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, num
 from chalkstep.figures.trees.words import question
 from chalkstep.lessons.ensembles.arithmetic import Stage
-from chalkstep.lessons.ensembles.boosted import RATE, RATES, Boosted, BoostedPicture
+from chalkstep.lessons.ensembles.boosted import RATE, RATES, Boosted, BoostedPicture, when
 from chalkstep.lessons.ensembles.inputs import with_first_feature
 from chalkstep.lessons.gradient_boosting.model import (
     NEEDS,
@@ -37,7 +37,8 @@ def play_rates(data: Dataset, values: Values) -> Run[float]:
         last, sums = len(boosted.rounds), Residuals(boosted)
         name, losses = list(boosted.losses.items())[-1]
         best = int(losses.argmin())
-        remark = f"was lowest after round {best}" if best < last else "is still falling"
+        remark = f"was lowest {when(best)}" if best < last else "is still falling"
+        ending = f" {boosted.stop_words()}" * (last < values["rounds"])
         row = data.rows[data.train[sums.rows[0]]]
         working = [
             boosted.loss_curves(),
@@ -48,7 +49,7 @@ def play_rates(data: Dataset, values: Values) -> Run[float]:
         ]
         return Frame(
             f"At a rate of {num(rate)}, after {count(last, 'round')} {boosted.loss_words(last)}. "
-            f"The {name} loss {remark}.",
+            f"The {name} loss {remark}.{ending}",
             Across([BoostedPicture(boosted, plane).after(last, size=1.1), Down(working)]),
             move=f"Try a rate of {num(rate)}",
             code=[shrunken_step],

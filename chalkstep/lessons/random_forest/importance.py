@@ -12,7 +12,8 @@ from chalkstep.figures import style, tex
 from chalkstep.figures.charts import axis, chart, dots, labels, line
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.text import count, fixed, num, percent
-from chalkstep.figures.trees.words import measure, shortened
+from chalkstep.figures.trees.words import shortened
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Values
@@ -55,13 +56,15 @@ def play(data: Dataset, values: Values) -> Run[int]:
         columns = ["Feature", f"Removed in tree {number}", "Its share", "Forest's mean"]
         worked = (
             rf"\text{{share of }} {tex.name(names[first])} = "
-            rf"\frac{{{num(removed[first])}}}{{{num(removed.sum())}}} = {num(own[first])}"
+            rf"\frac{{{num(removed[first])}}}{{{num(removed.sum())}}} "
+            + equals(own[first], np.divide, removed[first], removed.sum())
         )
+        verb = "ties for" if np.isclose(so_far, so_far[first]).sum() > 1 else "has"
         caption = (
-            f"Over {count(number, 'tree')}, {names[first]} removes the largest share of the "
-            f"{measure(tree)} impurity: {percent(so_far[first])}. In tree "
-            f"{number} alone its share is {percent(own[first])}."
+            f"Over {count(number, 'tree')}, {names[first]} {verb} the largest share of the "
+            f"{'Gini impurity' if data.classes else 'variance'} removed: {percent(so_far[first])}."
         )
+        caption += f" In tree {number} alone its share is {percent(own[first])}." * (number > 1)
         if not removed.any():
             caption, worked = (
                 f"Tree {number} removes no impurity, so it has no say in the shares.",

@@ -14,6 +14,7 @@ from chalkstep.figures.text import count, elide, exact, listing, num
 from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.ensembles.arithmetic import Code
 from chalkstep.lessons.ensembles.member import Member, tree_setting
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.random_forest.model import GROWTH, NEEDS, TREES, feature_settings, grown
@@ -38,7 +39,8 @@ class _Member(Member):
     def leaf_formula(self, leaf: int) -> str:
         sums, value = self.tree.sums[leaf], self.tree.value[leaf]
         if not self.data.classes:
-            return rf"\text{{mean of the draws}} = \frac{{{num(sums[1])}}}{{{num(sums[0])}}} = {num(value)}"
+            mean = equals(value, np.divide, sums[1], sums[0])
+            return rf"\text{{mean of the draws}} = \frac{{{num(sums[1])}}}{{{num(sums[0])}}} {mean}"
         best = int(sums.argmax())
         name = tex.name(self.data.classes[best])
         return (

@@ -18,6 +18,7 @@ from chalkstep.figures.panels import Across, Down, Figure, Formula, Row, Table, 
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num, percent
 from chalkstep.lessons.ensembles.member import opener
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Values
@@ -135,7 +136,7 @@ def _oob_formula(data: Dataset, plant: Plant) -> Formula:
     top = r"\sum (y - \hat{y})^2" if data.task == "regress" else r"\text{wrong}"
     return formula(
         rf"\text{{out of bag: }} \frac{{{top}}}{{\text{{judged}}}} = "
-        rf"\frac{{{num(error * judged)}}}{{{judged}}} = {num(error)}"
+        rf"\frac{{{num(error * judged)}}}{{{judged}}} {equals(error, np.divide, error * judged, judged)}"
     )
 
 

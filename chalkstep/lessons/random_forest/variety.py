@@ -10,6 +10,7 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.scores import error, parts
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Values
@@ -58,7 +59,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             "Out-of-bag error",
         ]
         remark = (
-            "With all of them, only the bootstrap makes trees differ."
+            "With all of them, the two ways differ only in how tied splits fall."
             if k == d
             else "A tree that draws once can never use the others."
         )
@@ -88,8 +89,12 @@ def _variance(rho: float, m: int) -> str:
     rule = r"\rho + \frac{1 - \rho}{m}"
     if np.isnan(rho):
         return rule
-    left = num(rho + (1 - rho) / m)
-    return rf"{rule} = {num(rho)} + \frac{{1 - {term(num(rho))}}}{{{m}}} = {left} "
+
+    def share(rho: float) -> float:
+        return rho + (1 - rho) / m
+
+    left = equals(share(rho), share, rho)
+    return rf"{rule} = {num(rho)} + \frac{{1 - {term(num(rho))}}}{{{m}}} {left}"
 
 
 TIMELINE = Timeline("variety", "Split or tree", NEEDS, [TREES, *GROWTH], play)

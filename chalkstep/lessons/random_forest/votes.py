@@ -15,6 +15,7 @@ from chalkstep.figures.panels import Across, Down, Figure, Handles, Row, Table, 
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed, num
 from chalkstep.lessons.ensembles.member import opener
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
 from chalkstep.lessons.kit.settings import Values
@@ -139,7 +140,7 @@ class _Ballot:
         name, votes = tex.name(self.classes[most_likely(totals)]), totals.max()
         return (
             rf"P({name}) = \frac{{\text{{votes}}}}{{\text{{trees}}}} = "
-            rf"\frac{{{num(votes)}}}{{{n}}} = {num(votes / n)}"
+            rf"\frac{{{num(votes)}}}{{{n}}} {equals(votes / n, np.divide, votes, n)}"
         )
 
     def table(self, n: int) -> Table:
@@ -190,8 +191,9 @@ class _Mean:
         return chart(traces, *self.axes, legend=legend, cursor=n, size=2)
 
     def formula(self, n: int) -> str:
-        total, mean = num(self.answers[:n].sum()), num(self.means[n - 1])
-        return rf"\hat{{y}} = \frac{{\text{{sum}}}}{{\text{{trees}}}} = \frac{{{total}}}{{{n}}} = {mean}"
+        total = self.answers[:n].sum()
+        mean = equals(self.means[n - 1], np.divide, total, n)
+        return rf"\hat{{y}} = \frac{{\text{{sum}}}}{{\text{{trees}}}} = \frac{{{num(total)}}}{{{n}}} {mean}"
 
     def table(self, n: int) -> Table:
         lines = [

@@ -58,7 +58,11 @@ def blanked(data: Dataset, share: float, which: str) -> Dataset:
 
 def play(whole: Dataset, values: Values) -> Run[tuple[int, int | None]]:
     data = blanked(whole, values["blank"], values["which"])
-    tree = fitted(data, values, values["tree"]).rounds[-1].new_trees[column_of(data, values)]
+    boosted, column = fitted(data, values, values["tree"]), column_of(data, values)
+    tree, name = (
+        boosted.rounds[-1].new_trees[column],
+        boosted.tree_name(len(boosted.rounds), column),
+    )
     nodes = [node for node in tree.nodes() if tree.children(node) and len(_gaps(tree, node))][
         :MOST_SPLITS
     ]
@@ -89,7 +93,7 @@ def play(whole: Dataset, values: Values) -> Run[tuple[int, int | None]]:
         ]
         rows = plane.figure(marks, legend=legend, size=0.55)
         opening = (
-            f"Node {number} splits on {choice.name}, which "
+            f"{name}, node {number}, splits on {choice.name}, which "
             f"{count(len(gaps), 'of its rows lacks', 'of its rows lack')}."
         )
         return Frame(

@@ -2,17 +2,26 @@
 
 from typing import Any, cast
 
+import numpy as np
+
 from algorithms import XGBClassifier, XGBRegressor
 from algorithms.base import Floats
 from algorithms.trees.boosting import Round, negative_gradient
 from algorithms.trees.tree import Tree
-from algorithms.trees.xgboost_rules import SecondOrder, before_pruning, leaf_weight, soft_threshold
+from algorithms.trees.xgboost_rules import (
+    SecondOrder,
+    before_pruning,
+    leaf_weight,
+    similarity,
+    soft_threshold,
+)
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import exact, num
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.inputs import needs
+from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Ladder, Number, Values
 
@@ -60,12 +69,16 @@ def shrunk(tree: Tree, G: float) -> str:
 
 def gain_formula(tree: Tree, sides: Floats, gain: float) -> str:
     """`sides` holds (H, G) for the left and the right."""
-    lam = num(penalties(tree).reg_lambda)
+    rules, nodes = penalties(tree), np.vstack([sides, sides.sum(axis=0)])
+
+    def redone(*shown: float) -> float:
+        H, G = np.reshape(shown, (3, 2)).T
+        return float(similarity(G, H, rules.reg_lambda, rules.reg_alpha) @ [1, 1, -1])
+
     left, right, whole = (
-        rf"\frac{{({shrunk(tree, G)})^2}}{{{num(H)} + {lam}}}"
-        for H, G in [*sides, sides.sum(axis=0)]
+        rf"\frac{{({shrunk(tree, G)})^2}}{{{num(H)} + {num(rules.reg_lambda)}}}" for H, G in nodes
     )
-    return rf"\text{{gain}} = {left} + {right} - {whole} = {num(gain)}"
+    return rf"\text{{gain}} = {left} + {right} - {whole} {equals(gain, redone, *nodes.flat)}"
 
 
 class Gradients(Arithmetic):
@@ -75,11 +88,13 @@ class Gradients(Arithmetic):
         return {"g": step.gradients, "h": step.hessians}
 
     def slope_formula(self, step: Round) -> str:
-        y, guess = term(exact(self.boosted.begin.Y[self.at])), num(step.predictions[self.at])
-        g, h = num(step.gradients[self.at]), num(step.hessians[self.at])
+        y, guess = self.boosted.begin.Y[self.at], step.predictions[self.at]
+        g = equals(step.gradients[self.at], lambda shown: shown - y, guess)
         if self.boosted.regress:
-            return rf"g = F - y = {guess} - {y} = {g}, \quad h = 1"
-        return rf"g = p - y = {g}, \quad h = {self._hessian} = {h}"
+            return rf"g = F - y = {num(guess)} - {term(exact(y))} {g}, \quad h = 1"
+        times = min(self.boosted.width, 2)
+        h = equals(step.hessians[self.at], lambda p: times * p * (1 - p), guess)
+        return rf"g = p - y {g}, \quad h = {self._hessian} {h}"
 
     def slope_words(self) -> str:
         g = "F − y" if self.boosted.regress else "p − y"
@@ -92,9 +107,10 @@ class Gradients(Arithmetic):
             least = num(rules.min_child_weight)
             return rf"H = {num(H)} < {least} \text{{, the least child weight, so leaf}} = 0"
         top = r"G \text{ less } \alpha" if rules.reg_alpha else "G"
+        weight = equals(tree.value[leaf], leaf_weight, G, H, rules.reg_lambda, rules.reg_alpha)
         return (
             rf"\text{{leaf}} = -\frac{{{top}}}{{H + \lambda}} = "
-            rf"-\frac{{{shrunk(tree, G)}}}{{{num(H)} + {num(rules.reg_lambda)}}} = {num(tree.value[leaf])}"
+            rf"-\frac{{{shrunk(tree, G)}}}{{{num(H)} + {num(rules.reg_lambda)}}} {weight}"
         )
 
     def leaf_words(self) -> str:

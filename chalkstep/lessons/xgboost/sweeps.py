@@ -41,7 +41,7 @@ def play(swept: Ladder, data: Dataset, values: Values) -> Run[float]:
         trees = [tree for step in boosted.rounds for tree in step.new_trees]
         weights = np.concatenate([tree.value[tree.leaves()] for tree in trees])
         first = trees[column]
-        title = f"Tree 1 for {boosted.class_name(column)}" if boosted.width > 1 else "Tree 1"
+        title = boosted.tree_name(1, column)
         code: Code = [prune_by_gamma] if swept is GAMMA else [leaf_weight, soft_threshold]
         if swept is GAMMA:
             cut = sum(int((tree.stop == Reason.PRUNED).sum()) for tree in trees)
@@ -51,10 +51,11 @@ def play(swept: Ladder, data: Dataset, values: Values) -> Run[float]:
                 _splits(unpenalised, first),
             )
         else:
-            effect = f"their mean size is {num(np.abs(weights).mean())}"
+            effect = f"the mean size of a weight is {num(np.abs(weights).mean())}"
             effect += f", with {int((weights == 0).sum()):,} exactly 0" * (swept is ALPHA)
             table = _leaves(first)
             worked = sums.leaf_formula(first, _left_to_right(first)[0])
+            title += ", leaf 1"
         working = [boosted.loss_curves(), formula(worked, title=title, size=0), table]
         return Frame(
             f"With {sign} = {num(value)}, the {count(len(trees), 'tree has', 'trees have')} "
