@@ -1,5 +1,6 @@
 """Cross-validation: deal the rows into folds, then hold out each fold while the others train.
 
+order    the rows as they are lined up to be dealt: shuffled, perhaps, and class by class if stratified
 folds    for each row, the number of its fold. So each row is held out exactly once
 prepare  any work that learns from data, such as scaling, filling or choosing features. It is given
          (training X, training y, held-out X) and returns both Xs, learning only from the first
@@ -8,6 +9,7 @@ prepare  any work that learns from data, such as scaling, filling or choosing fe
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, replace
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -17,10 +19,12 @@ from algorithms.base import Classifier, Floats, Ints, Regressor, Step
 from algorithms.inputs import as_classes, as_column, as_table, require_whole
 
 Prepare = Callable[[Any, NDArray[Any], Any], tuple[Any, Any]]
+Model = Classifier | Regressor
 
 
 @dataclass(frozen=True, eq=False)
 class Deal(Step):
+    order: Ints
     folds: Ints
 
 
@@ -42,9 +46,11 @@ class HoldOut(Step):
 class Score(HoldOut):
     """A fresh `model` learned from `train`, and gave these answers for `test`."""
 
-    model: Classifier | Regressor
+    model: Model
     predicted: NDArray[Any]
     score: float
+    train_score: float | None  # On its own training rows, if that was asked for.
+    fit_time: float  # Seconds.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,17 @@ class Summary(Step):
     std: float
 
 
+def line_up(n: int, shuffled: Callable[[int], Ints]) -> Ints:
+    """`shuffled(n)` gives the numbers from 0 to n - 1, in random order or in their own."""
+    return shuffled(n)
+
+
+def line_up_by_class(codes: Ints, shuffled: Callable[[int], Ints]) -> Ints:
+    """One class after another, each shuffled within itself."""
+    classes = [np.flatnonzero(codes == code) for code in dict.fromkeys(codes.tolist())]
+    return np.concatenate([rows[shuffled(len(rows)).argsort()] for rows in classes])
+
+
 def deal_in_blocks(order: Ints, k: int) -> Ints:
     """Cut the rows, taken in this order, into k runs. Any spare rows go to the first folds."""
     folds = np.empty_like(order)
@@ -61,14 +78,23 @@ def deal_in_blocks(order: Ints, k: int) -> Ints:
     return folds
 
 
-def deal_by_class(codes: Ints, k: int, shuffled: Callable[[Ints], Ints]) -> Ints:
-    """Deal each class round the folds in turn, so that every fold has its share of every class."""
-    folds, dealt = np.empty_like(codes), 0
-    for code in dict.fromkeys(codes.tolist()):
-        rows = np.flatnonzero(codes == code)
-        folds[rows] = shuffled(np.sort((dealt + np.arange(len(rows))) % k))
-        dealt += len(rows)
+def deal_by_class(order: Ints, codes: Ints, k: int) -> Ints:
+    """Cut each class into k runs. The folds take turns at the spare rows, so sizes stay even."""
+    folds = np.empty_like(order)
+    for code in np.unique(codes):
+        places = np.flatnonzero(codes[order] == code)
+        folds[order[places]] = np.sort(places % k)
     return folds
+
+
+def fit_afresh(estimator: Model, X: Any, y: NDArray[Any]) -> Model:
+    """A new model with the same settings, so that nothing carries over from another fold."""
+    return replace(estimator).fit(X, y)
+
+
+def share_right(predicted: NDArray[Any], y: NDArray[Any]) -> float:
+    """Accuracy."""
+    return float(np.mean(predicted == y))
 
 
 def summarise(scores: Floats) -> Summary:
@@ -76,10 +102,29 @@ def summarise(scores: Floats) -> Summary:
     return Summary(scores, float(scores.mean()), float(scores.std()))
 
 
+def best_setting(means: Floats) -> int:
+    """The place of the highest mean score. A tie goes to the first."""
+    return int(means.round(12).argmax())
+
+
+def best_features(X: Floats, y: Ints, count: int) -> Ints:
+    """The columns in which the means of classes 0 and 1 lie furthest apart, best first."""
+    gaps = np.abs(X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0))
+    return np.argsort(-gaps, kind="stable")[:count]
+
+
 class Splitter(ABC):
     @abstractmethod
+    def order(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
+        """The rows, lined up to be dealt."""
+
+    @abstractmethod
+    def cut(self, order: Ints, y: ArrayLike | None) -> Ints:
+        """The fold of each row, once they are lined up in this order."""
+
     def deal(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
         """The fold of each row."""
+        return self.cut(self.order(X, y), y)
 
     def split(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[tuple[Ints, Ints]]:
         """The training rows and the held-out rows, for each fold."""
@@ -96,12 +141,15 @@ class KFold(Splitter):
     shuffle: bool = False
     random_state: int | None = None
 
-    def deal(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
-        return deal_in_blocks(self._shuffler()(np.arange(self._count_rows(X))), self.n_splits)
+    def order(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
+        return line_up(self._count_rows(X), self._shuffler())
 
-    def _shuffler(self) -> Callable[[Ints], Ints]:
+    def cut(self, order: Ints, y: ArrayLike | None) -> Ints:
+        return deal_in_blocks(order, self.n_splits)
+
+    def _shuffler(self) -> Callable[[int], Ints]:
         """NumPy's older generator gives the same folds as scikit-learn for the same seed."""
-        return np.random.RandomState(self.random_state).permutation if self.shuffle else np.copy
+        return np.random.RandomState(self.random_state).permutation if self.shuffle else np.arange
 
     def _count_rows(self, X: ArrayLike) -> int:
         require_whole("n_splits", self.n_splits, least=2)
@@ -111,36 +159,43 @@ class KFold(Splitter):
 
 
 class StratifiedKFold(KFold):
-    def deal(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
-        _, codes = as_classes(y, self._count_rows(X))
-        return deal_by_class(codes, self.n_splits, self._shuffler())
+    def order(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
+        return line_up_by_class(as_classes(y, self._count_rows(X))[1], self._shuffler())
+
+    def cut(self, order: Ints, y: ArrayLike | None) -> Ints:
+        return deal_by_class(order, as_classes(y, len(order))[1], self.n_splits)
 
 
 @dataclass
 class LeaveOneOut(Splitter):
-    def deal(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
-        return KFold(max(2, count_rows(X))).deal(X)
+    def order(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
+        return KFold(2).order(X)
+
+    def cut(self, order: Ints, y: ArrayLike | None) -> Ints:
+        return deal_in_blocks(order, len(order))
 
 
 def cross_val_steps(
-    estimator: Classifier | Regressor,
+    estimator: Model,
     X: ArrayLike,
     y: ArrayLike,
     *,
     cv: int | Splitter = 5,
     prepare: Prepare | None = None,
+    return_train_score: bool = False,
 ) -> Iterator[Step]:
     """A whole number `cv` means that many folds, unshuffled, and stratified for a classifier."""
-    if not isinstance(estimator, Classifier | Regressor):
+    if not isinstance(estimator, Model):
         raise ValueError("estimator must be a classifier or a regressor from this library.")
     classifies = isinstance(estimator, Classifier)
     if not isinstance(cv, Splitter):
         cv = StratifiedKFold(cv) if classifies else KFold(cv)
     table: Any = getattr(X, "iloc", None) or as_table(X)  # A data frame keeps its columns.
-    y, folds = as_column(y, count_rows(X)), cv.deal(X, y)
+    y, order = as_column(y, count_rows(X)), cv.order(X, y)
+    folds = cv.cut(order, y)
     if not classifies and np.bincount(folds).min() < 2:
         raise ValueError("R² needs at least two held-out rows: use fewer folds.")
-    yield Deal(folds)
+    yield Deal(order, folds)
     scores = np.zeros(folds.max() + 1)
     for fold in range(len(scores)):
         yield (held := HoldOut(folds, fold))
@@ -148,15 +203,19 @@ def cross_val_steps(
         X_train, X_test = table[train], table[test]
         if prepare:
             X_train, X_test = prepare(X_train, y[train], X_test)
-        model = replace(estimator).fit(X_train, y[train])
+        began = perf_counter()
+        model = fit_afresh(estimator, X_train, y[train])
+        fit_time = perf_counter() - began
         predicted = model.predict(X_test)
-        scores[fold] = np.mean(predicted == y[test]) if classifies else model.score(X_test, y[test])
-        yield Score(folds, fold, model, predicted, float(scores[fold]))
+        score = share_right(predicted, y[test]) if classifies else model.score(X_test, y[test])
+        train_score = model.score(X_train, y[train]) if return_train_score else None
+        scores[fold] = score
+        yield Score(folds, fold, model, predicted, score, train_score, fit_time)
     yield summarise(scores)
 
 
 def cross_val_score(
-    estimator: Classifier | Regressor,
+    estimator: Model,
     X: ArrayLike,
     y: ArrayLike,
     *,
