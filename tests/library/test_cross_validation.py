@@ -82,3 +82,13 @@ def test_choosing_features_before_the_split_scores_well_on_noise():
 def test_refusals(model, cv, words):
     with pytest.raises(ValueError, match=words):
         cross_val_score(model, X, y, cv=cv)
+
+
+@pytest.mark.parametrize("kind", [KFold, StratifiedKFold])
+def test_folds_are_runs_of_the_order_that_is_shown(kind):
+    cv = kind(4, shuffle=True, random_state=1)
+    deal = next(cross_val_steps(LogisticRegression(), X, y, cv=cv))
+    assert sorted(deal.order) == list(range(len(y))) != list(deal.order)
+    groups = y[deal.order] if kind is StratifiedKFold else np.zeros(len(y))
+    for group in np.unique(groups):
+        assert (np.diff(deal.folds[deal.order][groups == group]) >= 0).all()

@@ -1,0 +1,211 @@
+"""The validation curve: cross-validate each value of a setting, choose one, then test it once."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from algorithms.cross_validation import Summary, best_setting, fit_afresh, share_right, summarise
+from chalkstep.data.dataset import Dataset, Unsuitable
+from chalkstep.figures import style
+from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
+from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table, formula
+from chalkstep.figures.text import count, fixed, listing
+from chalkstep.lessons.cross_validation import working
+from chalkstep.lessons.cross_validation.folds import MODEL
+from chalkstep.lessons.judging.entrants import unconverged
+from chalkstep.lessons.judging.preparing import grid_of, rows_of
+from chalkstep.lessons.judging.trial import (
+    NEEDS,
+    Trial,
+    fold_settings,
+    plane_for,
+    splitter_for,
+    stop_notes,
+)
+from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.settings import Ladder, Number, Setting, Values
+
+MOST_VALUES, HIGHEST = 12, 100
+MOST_FITS = 4000
+ALIKE = 0.01  # Training accuracies this close are no sign of overfitting or underfitting.
+
+
+@dataclass(frozen=True)
+class Result:
+    value: float
+    trial: Trial
+    validation: Summary
+    training: float
+    stopped: bool
+
+
+def settings(data: Dataset) -> list[Setting]:
+    return [MODEL.choice(), *MODEL.settings(first=1), *fold_settings(data)]
+
+
+def candidates(setting: Setting) -> list[float]:
+    """A ladder's rungs; or whole numbers, ever further apart if there are many."""
+    if isinstance(setting, Ladder):
+        return list(setting.rungs)
+    assert isinstance(setting, Number)
+    low, high = int(setting.low), min(int(setting.high), HIGHEST)
+    if high - low <= MOST_VALUES + 2:
+        return list(range(low, high + 1))
+    return sorted({round(value) for value in np.geomspace(low, high, MOST_VALUES)})
+
+
+def play(data: Dataset, values: Values) -> Run[int]:
+    trial = Trial(data, MODEL.entrant(values), splitter_for(data, values), values["scaling"])
+    setting = trial.entrant.contender.settings[0]
+    results, refused = _results(trial, candidates(setting))
+    best = best_setting(np.array([result.validation.mean for result in results]))
+    curves, plane = _curves(setting, results, best), plane_for(data, 150)
+
+    def named(i: int) -> str:
+        return f"{setting.label} = {setting.write(results[i].value)}"
+
+    @cache
+    def regions(i: int) -> str:
+        return plane.regions(results[i].trial.answers(grid_of(plane))) if plane else ""
+
+    def frame(i: int) -> Frame:
+        last, i = i == len(results), best if i == len(results) else i
+        result, wrong = results[i], data.test[:0]
+        caption = (
+            f"With {named(i)}, accuracy is {fixed(result.training)} on the training folds and "
+            f"{working.plus_minus(result.validation)} on the held-out ones. "
+            f"{_diagnosis(result, results[best])}"
+        )
+        sums, move, label = working.mean_formula(result.validation), "Try the next value", named(i)
+        code: list[Any] = [summarise]
+        if last:
+            caption = f"Cross-validation chose {named(i)}, with {fixed(result.validation.mean)}. "
+            move, label, code = "Choose the best", "chosen", [best_setting]
+            if len(data.test):
+                said = result.trial.answers(rows_of(data, data.test))
+                wrong, tested = data.test[said != data.y[data.test]], len(data.test)
+                caption += (
+                    f"Refitted on all {len(data.train):,} training rows, it scores "
+                    f"{fixed(share_right(said, data.y[data.test]))} on the {count(tested, 'test row')}, "
+                    "which had no say in the choice. That is the figure to report."
+                )
+                sums = working.accuracy_formula(tested - len(wrong), tested, "test accuracy")
+                move, code = "Choose, then test", [best_setting, fit_afresh, share_right]
+            else:
+                caption += "The winner's score is flattering: raise the test share to check it."
+        side: list[Panel] = [
+            replace(curves, cursor=result.value),
+            formula(sums, size=0.5),
+            _table(setting, results, i, best),
+        ]
+        panels: list[Panel] = [Down(side)]
+        if plane:
+            traces = [*plane.labelled(data.train)]
+            if last:
+                traces = [*plane.points, plane.rings(np.intersect1d(wrong, plane.shown))]
+            title = f"Fitted on all the training rows, with {named(i)}"
+            panels.insert(0, plane.figure(traces, image=regions(i), title=title, size=1.1))
+        return Frame(caption, Across(panels), move=move, code=code, label=label)
+
+    notes = plane.notes(painted=True) if plane else []
+    if len(data.test):
+        notes.append("The test rows stay hidden until the last step.")
+    if refused:
+        notes.append(f"These rows cannot be fitted at {listing(map(setting.write, refused))}.")
+    notes += stop_notes([trial.entrant.title] * any(result.stopped for result in results))
+    notes.append("The band is ± 1 sd of the folds. A tie goes to the lowest value.")
+    return Run(range(len(results) + 1), frame, notes=notes, pace=0.8)
+
+
+def _results(trial: Trial, values: list[float]) -> tuple[list[Result], list[float]]:
+    """Those of each value that can be fitted, and the values that cannot."""
+    folds = getattr(trial.splitter, "n_splits", len(trial.data.train))
+    if folds * len(values) > MOST_FITS:
+        raise Unsuitable(
+            f"This curve would fit {folds * len(values):,} models, and this page fits {MOST_FITS:,} "
+            "at most. Use stratified folds."
+        )
+    results, refusals = [], {}
+    for value in watched(values, len(values)):
+        tried = trial.tried_at(value)
+        try:
+            held, trained, stopped = np.transpose(
+                [
+                    (step.score, step.train_score, unconverged(step.model))
+                    for step in tried.scores(train_scores=True)
+                ]
+            )
+        except Unsuitable as reason:
+            refusals[value] = reason
+        else:
+            results.append(Result(value, tried, summarise(held), trained.mean(), stopped.any()))
+    if not results:
+        raise refusals[values[0]]
+    return results, list(refusals)
+
+
+def _diagnosis(result: Result, best: Result) -> str:
+    behind = best.validation.mean - result.validation.mean
+    if behind < 1e-12:
+        return "No value does better on held-out rows."
+    if behind <= best.validation.std / 2:
+        return f"That is only {fixed(behind)} behind the best, which is little beside the spread."
+    if result.training > best.training + ALIKE:
+        return "It overfits: better than the best value on rows it has seen, and worse on new ones."
+    if result.training < best.training - ALIKE:
+        return "It underfits: worse than the best value even on rows it has seen."
+    return f"That is {fixed(behind)} behind the best value, which fits the training rows about as well."
+
+
+def _curves(setting: Setting, results: list[Result], best: int) -> Figure:
+    xs = [result.value for result in results]
+    mean, sd, training = np.transpose(
+        [(r.validation.mean, r.validation.std, r.training) for r in results]
+    ).round(4)
+    low, high = np.maximum(mean - sd, 0), np.minimum(mean + sd, 1)
+    tint = style.see_through(style.TEST, 0.15)
+    traces = [
+        line([*xs, *xs[::-1]], [*low, *high[::-1]], style.TEST, 0, fill="toself", fillcolor=tint),
+        line(xs, training, style.TRAIN, 2.5, "dot"),
+        line(xs, mean, style.TEST, 2.5),
+        dots(xs, mean, style.TEST, 7),
+        dots([xs[best]], [mean[best]], style.INK, 16, "circle-open", edge_width=2),
+    ]
+    across = counting_axis(setting.label, int(xs[0]), int(xs[-1]))
+    if xs[-1] >= 20 * xs[0]:
+        ticks = xs[:: 2 if isinstance(setting, Ladder) else 1]
+        named = {"tickvals": ticks, "ticktext": [setting.write(x) for x in ticks]}
+        across = axis(setting.label, xs[0] / 1.15, xs[-1] * 1.15, log=True, showgrid=False, **named)
+    floor = min(low.min(), training.min(), 0.95)
+    legend = [
+        style.Key("training folds", style.TRAIN, "dash"),
+        style.Key("held-out fold", style.TEST),
+        style.Key("best", style.INK, "circle-open"),
+    ]
+    up = axis("accuracy", floor - 0.05 * (1 - floor), 1 + 0.07 * (1 - floor))
+    return chart(traces, across, up, legend=legend, size=2.4)
+
+
+def _table(setting: Setting, results: list[Result], current: int, best: int) -> Table:
+    lines = [
+        Row(
+            [
+                setting.write(result.value),
+                *map(fixed, [result.training, result.validation.mean, result.validation.std]),
+                "best" * (i == best),
+            ],
+            mark="best" if i == current else "",
+            send={"step": str(i)},
+        )
+        for i in working.around(current, len(results), 5)
+        for result in [results[i]]
+    ]
+    return Table([setting.label, "Training", "Held out", "sd", ""], lines, size=0)
+
+
+TIMELINE = Timeline(
+    "curve", "Choose a setting", replace(NEEDS, default="xor", split=True), settings, play
+)

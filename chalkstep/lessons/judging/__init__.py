@@ -1,0 +1,1 @@
+"""What the pages that judge other lessons’ models share."""
