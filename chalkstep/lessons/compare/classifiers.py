@@ -1,0 +1,226 @@
+"""Classifiers on the same folds: regions, where they disagree, scores, confusions and fit times."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.agreement import disagree
+from algorithms.base import Classifier, Floats, Ints
+from algorithms.classification_metrics import confusion_matrix
+from algorithms.cross_validation import Score, share_right, summarise
+from chalkstep.data.dataset import Dataset
+from chalkstep.figures import style
+from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table
+from chalkstep.figures.plane import Plane
+from chalkstep.figures.text import count, fixed, listing
+from chalkstep.figures.trees.words import shortened
+from chalkstep.lessons.compare import lineup
+from chalkstep.lessons.judging.preparing import grid_of
+from chalkstep.lessons.judging.trial import (
+    NEEDS,
+    Trial,
+    fold_settings,
+    plane_for,
+    score_list,
+    splitter_for,
+    stop_notes,
+    stopped_early,
+)
+from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.settings import Setting, Values
+
+LINEUP = lineup.Lineup("m", Classifier, ["knn", "cart", "logistic"])
+WITH_AXES = 3  # The pictures of more models than this have no room for axes.
+MOST_DISPUTED = 40
+CELLS = 120  # Each plot is a quarter of the stage's width, or less.
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """`said` holds each row's answer from the fit that held it out."""
+
+    number: int
+    trial: Trial
+    fits: list[Score]
+    said: Ints
+    seconds: Floats
+
+    @property
+    def name(self) -> str:
+        return f"{self.number}. {self.trial.entrant.title}"
+
+
+def settings(data: Dataset) -> list[Setting]:
+    folds = fold_settings(data, ["stratified", "plain"])
+    return [*LINEUP.settings(), *(replace(s, folded=s.name != "folds") for s in folds)]
+
+
+def play(data: Dataset, values: Values) -> Run[int]:
+    splitter, rows = splitter_for(data, values), lineup.fingerprint(data)
+    records = [
+        _record(number, Trial(data, entrant, splitter, values["scaling"]), rows)
+        for number, entrant in LINEUP.entrants(values).items()
+    ]
+    k, plane = len(records[0].fits), plane_for(data, CELLS)
+    said = np.array([record.said for record in records])
+    split, crowded = disagree(said), len(records) > WITH_AXES
+    # A narrow confusion matrix shows each class by its mark alone, and a legend names them.
+    brief = plane is not None and (len(records) + 1) * (len(data.classes) + 3) > 28
+
+    def frame(fold: int) -> Frame:
+        last = fold == k
+        held = data.train if last else records[0].fits[fold].test
+        tables = [*(_confusion(r, held, brief) for r in records), _agreement(data, said, held)]
+        panels: list[Panel] = [
+            Across(tables, size=0 if len(data.classes) <= 4 else 0.6),
+            _scores(records, fold),
+        ]
+        if plane:
+            figures = _figures(plane, records, None if last else fold, held[split[held]])
+            figures[-1] = replace(figures[-1], legend=plane.legend * brief)
+            panels.insert(0, Across(lineup.without_axes(figures) if crowded else figures))
+        else:
+            panels.append(_disputed(data, records, held[split[held]]))
+        if last:
+            caption = (
+                f"{_verdict(records)} They disagree on {split.sum():,} of the {len(split):,} rows."
+            )
+            return Frame(
+                caption, Down(panels), move="Summarise", code=[summarise], label="All folds"
+            )
+        rights = listing(str(np.sum(answers[held] == data.y[held])) for answers in said)
+        return Frame(
+            f"Fold {fold + 1}: each model learns from the same {count(len(data.y) - len(held), 'row')}. "
+            f"Of the {len(held)} held out, they get {rights} right, and disagree on {split[held].sum()}.",
+            Down(panels),
+            move=f"Score fold {fold + 1}",
+            code=[share_right, disagree],
+            label=f"Fold {fold + 1}",
+        )
+
+    notes = stop_notes([record.name for record in records if stopped_early(record.fits)])
+    if plane:
+        notes += [*plane.notes(painted=True), *[lineup.axes_note(data)] * crowded]
+        notes.append(
+            "Rings: held-out rows that are wrong, or disputed. The last step's regions are fitted on all rows."
+        )
+    notes += ["Confusions have a row for each true class."] * brief
+    return Run(range(k + 1), frame, notes=[*notes, lineup.TIME_NOTE], start=-1)
+
+
+def _record(number: int, trial: Trial, rows: str) -> Record:
+    fits, said = list(trial.scores()), np.zeros(len(trial.y), np.intp)
+    for fit in fits:
+        said[fit.test] = fit.predicted
+    what = f"{rows} {trial.entrant.model} {trial.splitter} {trial.scaling}"
+    seconds = [lineup.first_reading(f"{what} {fit.fold}", fit.fit_time) for fit in fits]
+    return Record(number, trial, fits, said, np.array(seconds))
+
+
+def _verdict(records: list[Record]) -> str:
+    summaries = [summarise(score_list(record.fits)) for record in records]
+    means = np.array([summary.mean for summary in summaries]).round(12)
+    first, second = np.argsort(-means, kind="stable")[:2]
+    if means[first] == means[second]:
+        tied = listing(str(records[i].number) for i in np.flatnonzero(means == means[first]))
+        return f"Models {tied} share the best mean accuracy, {fixed(means[first])}."
+    wins = np.sum(summaries[first].scores > summaries[second].scores)
+    return (
+        f"Model {records[first].number}, {records[first].trial.entrant.title}, has the best mean "
+        f"accuracy, {fixed(means[first])}. It beats the next, model {records[second].number} with "
+        f"{fixed(means[second])}, on {wins} of the {len(summaries[first].scores)} folds."
+    )
+
+
+def _figures(plane: Plane, records: list[Record], fold: int | None, split: Ints) -> list[Figure]:
+    data, grid = plane.data, grid_of(plane)
+    held = data.train if fold is None else records[0].fits[fold].test
+    points = plane.points
+    if fold is not None:
+        others = plane.labelled(records[0].fits[fold].train, opacity=0.25)
+        points = [*others, *plane.labelled(held, hollow=True)]
+    surfaces = np.array(
+        [r.trial.answers(grid, None if fold is None else r.fits[fold]) for r in records]
+    )
+
+    def figure(image: str, ringed: Ints, title: str) -> Figure:
+        rings = plane.rings(np.intersect1d(ringed, plane.shown))
+        return plane.figure([*points, rings], image=image, legend=[], title=title)
+
+    each = [
+        figure(plane.regions(surface), held[r.said[held] != data.y[held]], r.name)
+        for r, surface in zip(records, surfaces, strict=True)
+    ]
+    contested = plane.regions(
+        np.where(disagree(surfaces), -1, surfaces[0]), disagree(surfaces).astype(float)
+    )
+    return [*each, figure(contested, split, "Grey: they disagree")]
+
+
+def _confusion(record: Record, held: Ints, brief: bool) -> Table:
+    data = record.trial.data
+    classes, true, said = range(len(data.classes)), data.y[held], record.said[held]
+    counts = confusion_matrix(true, said, labels=list(classes))
+    lines = [
+        Row(
+            [style.key(c, "" if brief else shortened(data.classes[c], 12)), *map(str, counts[c])],
+            links=data.rows[held[(true == c) & (said != c)]][:200].tolist(),
+        )
+        for c in classes
+    ]
+    short = not brief and max(map(len, data.classes)) <= 3
+    heads = [style.key(c, name * short) for c, name in enumerate(data.classes)]
+    title = "" if data.axes else record.name
+    return Table(["" if brief else "True ↓ said →", *heads], lines, title=title)
+
+
+def _agreement(data: Dataset, said: Ints, held: Ints) -> Table:
+    right = said[:, held] == data.y[held]
+    groups = {
+        "All right": right.all(axis=0),
+        "Some right": right.any(axis=0) & ~right.all(axis=0),
+        "All wrong": ~right.any(axis=0),
+    }
+    lines = [
+        Row([name, str(among.sum())], links=data.rows[held[among]][:200].tolist())
+        for name, among in groups.items()
+    ]
+    return Table(["Models", "Rows"], lines, title="" if data.axes else "Together")
+
+
+def _disputed(data: Dataset, records: list[Record], rows: Ints) -> Table:
+    """For data that cannot be plotted."""
+    answers = np.transpose([data.y, *(record.said for record in records)])
+    lines = [
+        Row(
+            [str(data.rows[row]), *(style.key(c, data.classes[c]) for c in answers[row].tolist())],
+            links=[int(data.rows[row])],
+        )
+        for row in rows[:MOST_DISPUTED]
+    ]
+    title = "Where they disagree" + f" (the first {MOST_DISPUTED})" * (len(rows) > MOST_DISPUTED)
+    return Table(["Row", data.label, *(record.name for record in records)], lines, title=title)
+
+
+def _scores(records: list[Record], fold: int) -> Table:
+    k = len(records[0].fits)
+    summaries = [summarise(score_list(record.fits)) for record in records]
+    leading = [s.mean if fold == k else s.scores[fold] for s in summaries]
+    lines = [
+        Row(
+            [
+                record.name,
+                ", ".join(record.trial.entrant.described[: None if k <= 6 else 1]),
+                *(fixed(score) * (i <= fold) for i, score in enumerate(summary.scores)),
+                *(fixed(number) * (fold == k) for number in (summary.mean, summary.std)),
+                lineup.milliseconds(record.seconds[: fold + 1].mean()),
+            ],
+            mark="best" if np.isclose(lead, max(leading)) else "",
+        )
+        for record, summary, lead in zip(records, summaries, leading, strict=True)
+    ]
+    folds = [f"Fold {i + 1}" if k <= 5 or not i else str(i + 1) for i in range(k)]
+    return Table(["Accuracy of", "Settings", *folds, "Mean", "sd", "ms a fit"], lines, size=0)
+
+
+TIMELINE = Timeline("classifiers", "Classifiers", NEEDS, settings, play)
