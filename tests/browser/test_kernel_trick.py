@@ -3,7 +3,7 @@
 
 def picture(tab):
     tab.page.wait_for_timeout(500)  # For the glide to end.
-    return tab.player.locator(".Scene canvas").evaluate("canvas => canvas.toDataURL()")
+    return tab.player.locator(".Scene canvas:visible").evaluate("canvas => canvas.toDataURL()")
 
 
 def test_the_scene_turns_with_no_server_and_keeps_its_angle(tab):
