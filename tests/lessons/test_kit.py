@@ -1,3 +1,4 @@
+import contextvars
 import xml.etree.ElementTree as ET
 
 import pytest
@@ -6,7 +7,7 @@ from chalkstep.figures import tex
 from chalkstep.figures.style import key
 from chalkstep.figures.text import fixed, num
 from chalkstep.lessons.kit.link import Link, parse_query
-from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.long_runs import on_progress, thinned, watched
 from chalkstep.lessons.kit.settings import Choice, Ladder, Number, Points, Switch
 
 SETTINGS = [
@@ -85,3 +86,15 @@ def test_twelve_classes_differ_in_both_colour_and_shape():
 def test_a_long_run_keeps_its_start_and_its_end():
     kept = thinned(range(5000))
     assert len(kept) <= 60 and kept[:21] == list(range(21)) and kept[-1] == 4999
+
+
+def test_progress_of_work_inside_work_only_rises():
+    shares = []
+
+    def work():
+        on_progress.set(shares.append)
+        for _ in watched(range(2), 2):
+            list(watched(range(2), 2))
+
+    contextvars.copy_context().run(work)
+    assert shares == [0.25, 0.5, 0.5, 0.75, 1, 1]

@@ -20,7 +20,6 @@ def needs(default: str, *, text: bool = True) -> Needs:
         text=text,
         gaps=True,
         scale=False,
-        most_rows=5000,
     )
 
 

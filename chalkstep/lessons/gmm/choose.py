@@ -24,7 +24,7 @@ from chalkstep.lessons.gmm.model import (
 from chalkstep.lessons.gmm.picture import notes, picture, plane_for
 from chalkstep.lessons.gmm.working import held_up, parameters
 from chalkstep.lessons.kit.clustering import START, any_table, extra_settings, with_extra
-from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.settings import Number, Values
 
 MOST_COMPONENTS = 8
@@ -173,14 +173,14 @@ _TRIES = Number(
 TYPES = Timeline(
     "types",
     "Covariance",
-    any_table("stretched"),
+    any_table("stretched", Needs.most_rows),
     lambda data: [COMPONENTS, _TRIES, START, FLOOR, TOLERANCE, *extra_settings(data)],
     play_types,
 )
 SWEEP = Timeline(
     "sweep",
     "Choose k",
-    any_table("blobs"),
+    any_table("blobs", Needs.most_rows),
     lambda data: [
         COVARIANCE,
         replace(_TRIES, default=2),

@@ -24,7 +24,7 @@ from chalkstep.lessons.gmm.model import (
 from chalkstep.lessons.gmm.picture import notes, picture
 from chalkstep.lessons.gmm.working import responsibilities
 from chalkstep.lessons.kit.clustering import START, any_table, extra_settings, run_steps, with_extra
-from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 
 SURE = 0.99
@@ -97,7 +97,7 @@ def play(data: Dataset, values: Values) -> Run[Mixture]:
 TIMELINE = Timeline(
     "kmeans",
     "k-means",
-    replace(any_table("uneven"), axes=(2, 2)),
+    replace(any_table("uneven", Needs.most_rows), axes=(2, 2)),
     lambda data: [
         COMPONENTS,
         START,

@@ -45,7 +45,7 @@ from chalkstep.lessons.kit.clustering import (
     placed_centres,
     with_extra,
 )
-from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 
@@ -176,11 +176,13 @@ def _stopped(step: Expect, likelihoods: list[float], tolerance: float) -> str:
     )
 
 
-TIMELINE = Timeline("steps", "Step by step", any_table("stretched"), settings, play)
+TIMELINE = Timeline(
+    "steps", "Step by step", any_table("stretched", Needs.most_rows), settings, play
+)
 ONE_FEATURE = Timeline(
     "curves",
     "One feature",
-    replace(any_table("blobs"), axes=(1, 1), use=("plotted",)),
+    replace(any_table("blobs", Needs.most_rows), axes=(1, 1), use=("plotted",)),
     settings,
     play,
 )

@@ -96,5 +96,4 @@ CONTENDER = Contender(
         n_estimators=values["rounds"], learning_rate=values["rate"], max_depth=values["depth"]
     ),
     text=True,
-    most_rows=5000,
 )

@@ -17,7 +17,8 @@ from chalkstep.lessons.kit.lesson import Frame, Needs, Run
 from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.settings import Number, Points, Setting, Switch, Values
 
-MOST_K, MOST_ROWS = 12, 3000
+MOST_K = 12
+MOST_ROWS = 3000  # For methods that measure every pair of points.
 K = Number("k", "Clusters k", 3, 1, MOST_K)
 START = Number(
     "start", "Start seed", 0, 0, 9999, typed=True, help="Another seed draws other starting centres."
@@ -25,9 +26,9 @@ START = Number(
 DRAG_NOTE = "Drag a centre to start again from there."
 
 
-def any_table(default: str) -> Needs:
+def any_table(default: str, most_rows: int = MOST_ROWS) -> Needs:
     """For a view that takes one feature or more."""
-    return Needs(("cluster",), default, axes=(1, 2), use=("plotted", "all"), most_rows=MOST_ROWS)
+    return Needs(("cluster",), default, axes=(1, 2), use=("plotted", "all"), most_rows=most_rows)
 
 
 def run_steps(model: Estimator, data: Dataset, expected: int = 60) -> list[Any]:

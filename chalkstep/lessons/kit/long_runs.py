@@ -14,11 +14,18 @@ on_progress: ContextVar[Callable[[float], None] | None] = ContextVar("on_progres
 
 def watched(items: Iterable[T], expected: int) -> Iterator[T]:
     """The same items. Slow work read through this shows progress, and gives way to a new setting."""
-    report = on_progress.get()
-    for done, item in enumerate(items, 1):
+    outer, done = on_progress.get(), 0
+
+    def report(share_of_item: float) -> None:
+        if outer:
+            outer(min((done + share_of_item) / max(expected, 1), 1))
+
+    on_progress.set(outer and report)  # Work inside this work counts as part of one item.
+    for item in items:
         yield item
-        if report:
-            report(min(done / max(expected, 1), 1))
+        done += 1
+        report(0)
+    on_progress.set(outer)
 
 
 def thinned(steps: Sequence[T], most: int = 60, early: int = 20) -> list[T]:

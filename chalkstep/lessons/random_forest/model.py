@@ -71,5 +71,4 @@ CONTENDER = Contender(
     [TREES, DEPTH, LEAF],
     lambda values: RandomForestClassifier(**_arguments(values), random_state=0),
     text=True,
-    most_rows=5000,
 )

@@ -135,5 +135,4 @@ CONTENDER = Contender(
     "XGBoost",
     [ROUNDS, RATE, DEPTH, LAMBDA, GAMMA],
     lambda values: XGBClassifier(**arguments({**_UNTUNED, **values}, values["rounds"])),
-    most_rows=5000,
 )
