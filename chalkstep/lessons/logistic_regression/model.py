@@ -26,7 +26,7 @@ OPTIONAL_C = replace(C, when=("l2", True))
 
 
 def needs(default: str) -> Needs:
-    return Needs(("classify",), default, axes=(1, 2), two_classes=True, most_rows=3000)
+    return Needs(("classify",), default, axes=(1, 2), two_classes=True)
 
 
 def path_settings(data: Dataset) -> list[Setting]:

@@ -19,7 +19,8 @@ from chalkstep.lessons.kit.solving import Play, solving, taming_large_values
 from chalkstep.lessons.svm.model import GAMMA, PAIRS, C, machine
 
 MOST_CLASSES = 12
-NEEDS = Needs(("classify",), "blobs", split=False, most_rows=2000)
+NEEDS = Needs(("classify",), "blobs", split=False)
+WITH_SVM = replace(NEEDS, most_rows=2000)  # For the views whose two-class models may be SVMs.
 BASE = Choice(
     "base", "Two-class model", "logistic",
     {"logistic": "Logistic regression", "linear": "SVM, linear", "rbf": "SVM, RBF"},

@@ -14,7 +14,12 @@ from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.query import query_setting
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.multiclass.duels import WORKING_SIZE, Duels
-from chalkstep.lessons.multiclass.model import BASE_SETTINGS, NEEDS, base_model, for_several_classes
+from chalkstep.lessons.multiclass.model import (
+    BASE_SETTINGS,
+    WITH_SVM,
+    base_model,
+    for_several_classes,
+)
 
 TIED_KEY = style.Key("tied (hatched)", style.MUTED)
 
@@ -112,5 +117,5 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
 
 TIMELINE = Timeline(
-    "pairs", "One-vs-one", NEEDS, lambda data: [*BASE_SETTINGS, query_setting(data)], play
+    "pairs", "One-vs-one", WITH_SVM, lambda data: [*BASE_SETTINGS, query_setting(data)], play
 )

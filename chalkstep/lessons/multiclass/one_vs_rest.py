@@ -16,7 +16,12 @@ from chalkstep.lessons.kit.query import query_setting
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.multiclass.bars import class_bars
 from chalkstep.lessons.multiclass.duels import WORKING_SIZE, Duels
-from chalkstep.lessons.multiclass.model import BASE_SETTINGS, NEEDS, base_model, for_several_classes
+from chalkstep.lessons.multiclass.model import (
+    BASE_SETTINGS,
+    WITH_SVM,
+    base_model,
+    for_several_classes,
+)
 
 KEYS = [
     style.Key("unclaimed", style.FAINT, "square"),
@@ -89,5 +94,5 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
 
 TIMELINE = Timeline(
-    "rest", "One-vs-rest", NEEDS, lambda data: [*BASE_SETTINGS, query_setting(data)], play
+    "rest", "One-vs-rest", WITH_SVM, lambda data: [*BASE_SETTINGS, query_setting(data)], play
 )
