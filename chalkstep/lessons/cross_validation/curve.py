@@ -62,7 +62,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     setting = trial.entrant.contender.settings[0]
     results, refused = _results(trial, candidates(setting))
     best = best_setting(np.array([result.validation.mean for result in results]))
-    curves, plane = _curves(setting, results, best), plane_for(data, 150)
+    curves, plane = _curves(setting, results, best), plane_for(data)
 
     def named(i: int) -> str:
         return f"{setting.label} = {setting.write(results[i].value)}"

@@ -113,7 +113,7 @@ class Trial:
         return ready.train, ready.others
 
 
-def plane_for(data: Dataset, cells: int = 200) -> Plane | None:
+def plane_for(data: Dataset, cells: int = 150) -> Plane | None:
     """Slices through many features make each cell of the grid dear, so they get fewer."""
     return Plane(data, cells=cells if data.table.shape[1] <= 2 else 70) if data.axes else None
 
