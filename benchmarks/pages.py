@@ -67,13 +67,13 @@ def time_usual(page: Page, address: str) -> float:
 
 
 def time_steps(page: Page, frames: int) -> float:
-    """Median ms from a key press to the paint, going to and fro over the whole run."""
-    page.keyboard.press("Home")
+    """Median ms from a key press to the paint, at places spread over the whole run."""
     laps = []
-    for key in (["PageDown"] * min(frames - 1, 60) + ["PageUp"] * (frames - 1))[:60]:
+    for place in np.linspace(0, frames - 2, 13 if frames > 1 else 0).round():
+        page.locator("[data-player]").get_by_role("slider").fill(f"{place:.0f}")
         page.wait_for_timeout(400)  # Any easing has finished.
         page.evaluate("watch => startLap(watch)", ["keydown", "[data-player]", "data-step"])
-        page.keyboard.press(key)
+        page.keyboard.press("PageDown")
         laps.append(page.evaluate("lap"))
     return statistics.median(laps) if laps else np.nan
 
