@@ -10,6 +10,7 @@ import { startStroke } from "./strokes.js";
 
 const REACH = 16; // pixels
 const SLIP = 4; // A pointer that moved less than this was clicked, not dragged.
+const LINGER = 1500; // How many milliseconds a tip stays once the finger that raised it has gone.
 
 /**
  * @param {HTMLElement} canvas
@@ -23,6 +24,7 @@ export function followPointer(canvas, overlay, host, current) {
   canvas.append(tip);
   /** @type {{start: number[], moved: boolean, handle?: {set: Handles, i: number}, stroke?: Stroke} | undefined} */
   let press;
+  let lingering = 0;
 
   /** @param {{clientX: number, clientY: number}} event */
   function pixels({ clientX, clientY }) {
@@ -70,6 +72,7 @@ export function followPointer(canvas, overlay, host, current) {
 
   /** @param {number[]} at */
   function point(at) {
+    clearTimeout(lingering);
     const { figure } = current();
     const editing = host.editor?.takes(figure);
     const handle = editing ? undefined : nearest(figure.handles, at)?.set;
@@ -95,7 +98,13 @@ export function followPointer(canvas, overlay, host, current) {
     host.light([String(key)]);
   }
 
+  function unpoint() {
+    tip.hidden = true;
+    host.light([]);
+  }
+
   function release() {
+    if (press?.stroke) unpoint(); // The point may have gone, moved or changed class.
     press?.stroke?.end();
     press = undefined;
     ghost.remove();
@@ -140,9 +149,9 @@ export function followPointer(canvas, overlay, host, current) {
   };
   canvas.onpointercancel = release;
   canvas.onpointerleave = (event) => {
-    if (event.pointerType === "touch") return;
-    tip.hidden = true;
-    host.light([]);
+    clearTimeout(lingering);
+    if (event.pointerType === "touch") lingering = window.setTimeout(unpoint, LINGER);
+    else unpoint();
   };
   // A finger on a handle drags it, and with a tool it draws. Otherwise it scrolls the page.
   const holdPage = (/** @type {Event} */ event) =>

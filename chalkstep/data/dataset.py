@@ -17,6 +17,7 @@ from chalkstep.data.catalogue import Task
 from chalkstep.data.columns import MANY_VALUES
 from chalkstep.data.encoding import MOST_CATEGORIES, encoded, filled
 from chalkstep.data.reading import MOST_COLUMNS
+from chalkstep.data.reading.model import listed
 
 UNEVEN_SPREAD = (
     3  # Automatic scaling acts once one feature is this many times as spread as another.
@@ -185,10 +186,12 @@ def _complete_rows(table: pd.DataFrame, recipe: Recipe, notes: list[str]) -> Int
         needed.append(recipe.label)
     gaps = table[needed].isna().to_numpy(bool)
     kept = np.flatnonzero(~gaps.any(axis=1))
-    where = ", ".join([name for name, gap in zip(needed, gaps.any(axis=0), strict=True) if gap][:4])
-    if not len(kept):
-        raise Unsuitable(f"No row can be used: each has a missing value ({where}).")
     if lost := len(table) - len(kept):
+        counts = gaps.sum(axis=0)
+        worst_first = [needed[i] for i in np.argsort(-counts, kind="stable") if counts[i]]
+        where = listed(worst_first, 2 if len(worst_first) > 3 else 3)
+        if not len(kept):
+            raise Unsuitable(f"No row can be used: each has a missing value ({where}).")
         rows = "1 row was" if lost == 1 else f"{lost:,} rows were"
         notes.append(f"{rows} left out for a missing value ({where}).")
     return kept
@@ -230,13 +233,12 @@ def _fair_order(strata: Ints, rng: np.random.Generator, first: int) -> Ints:
 
 
 def _scaling(X: Floats, method: str, split: bool, notes: list[str]) -> str:
-    reason = ""
     if method == "auto":
         spreads = np.nanstd(X, axis=0)[np.nanmax(X, axis=0) > np.nanmin(X, axis=0)]
         uneven = len(spreads) > 1 and spreads.max() > UNEVEN_SPREAD * spreads.min()
-        method, reason = "standard" if uneven else "none", ", as their spreads differ widely"
+        method = "standard" if uneven else "none"
     if method != "none":
-        how = "mean 0 and standard deviation 1" if method == "standard" else "run from 0 to 1"
+        how = "standardised" if method == "standard" else "scaled from 0 to 1"
         rows = " on the training rows" if split else ""
-        notes.append(f"Features are scaled to {how}{rows}{reason}. Axes keep the original units.")
+        notes.append(f"Features are {how}{rows}; axes keep their units.")
     return method

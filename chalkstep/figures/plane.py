@@ -88,12 +88,13 @@ class Plane:
         if len(self.shown) < len(self.xy):
             notes.append(f"The plot shows {len(self.shown):,} of the {len(self.xy):,} rows.")
         if features > len(self.data.axes):
-            limit = (
-                "The plot is a slice through it, with the others at their typical (median) values."
+            shown = f"{len(self.data.axes)} of the model’s {features} features"
+            text = " or commonest values" * (features > len(self.data.numeric))
+            notes.append(
+                f"The plot is a slice: {shown}, the rest at their medians{text}."
                 if painted
-                else f"The plot shows {len(self.data.axes)} of them, so distances look different."
+                else f"The plot shows {shown}, so distances look different."
             )
-            notes.append(f"The model uses {features} features. {limit}")
         return notes
 
     def regions(self, groups: Ints, strength: Floats | None = None) -> str:
@@ -128,8 +129,11 @@ class Plane:
     def _row_numbers(self) -> Trace:
         """Each point's number beside it, when there are few enough to work by hand."""
         rows = self.shown if len(self.shown) <= 20 else self.shown[:0]
-        places = self.rounded(self.xy[rows])
-        return labels(*places, [f"\u2002 {row}" for row in self.data.rows[rows]], style.MUTED)
+        twins: dict[tuple[float, float], list[str]] = {}
+        for x, y, row in zip(*self.rounded(self.xy[rows]), self.data.rows[rows], strict=True):
+            twins.setdefault((x, y), []).append(str(row))
+        texts = [f"\u2002 {', '.join(numbers)}" for numbers in twins.values()]
+        return labels(*np.reshape(list(twins), (-1, 2)).T, texts, style.MUTED)
 
     def labelled(self, rows: Ints, **look: Any) -> list[Trace]:
         """These rows by their labels. `look` goes to `marks`."""

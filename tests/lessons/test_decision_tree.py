@@ -11,9 +11,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import algorithms as ours
 from algorithms.trees import tables
 from algorithms.trees.groupings import groupings
+from chalkstep.data.own import OwnTable
 from chalkstep.figures.diagram import Diagram
 from chalkstep.lessons.decision_tree import LESSON
-from chalkstep.lessons.kit.data_choice import OwnTable
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from tests.lessons.frames import example, frames_of, panels_in, tables_of, text_of

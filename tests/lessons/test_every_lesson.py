@@ -11,9 +11,10 @@ import pytest
 
 from chalkstep.data.catalogue import SOURCES
 from chalkstep.data.dataset import Unsuitable
+from chalkstep.data.own import OwnTable
 from chalkstep.figures.panels import Figure, Formula, Table
 from chalkstep.lessons import all_lessons
-from chalkstep.lessons.kit.data_choice import OwnTable, suits
+from chalkstep.lessons.kit.data_choice import suits
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.packing import pack
 from chalkstep.lessons.kit.setup import set_up

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from chalkstep.data.dataset import Unsuitable
-from chalkstep.lessons.kit.data_choice import OwnTable
+from chalkstep.data.own import OwnTable
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.kmeans import LESSON
 from tests.lessons.clustering import names_shown, true_classes

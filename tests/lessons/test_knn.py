@@ -6,8 +6,8 @@ import pandas as pd
 from PIL import Image
 from sklearn.neighbors import KNeighborsClassifier
 
+from chalkstep.data.own import OwnTable
 from chalkstep.figures.style import COLOURS
-from chalkstep.lessons.kit.data_choice import OwnTable
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.knn import LESSON

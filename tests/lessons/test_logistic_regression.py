@@ -9,7 +9,7 @@ from sklearn import linear_model, metrics
 from sklearn.preprocessing import PolynomialFeatures
 
 from algorithms.log_loss import loss_landscape, mean_loss, with_ones
-from chalkstep.lessons.kit.data_choice import OwnTable
+from chalkstep.data.own import OwnTable
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.logistic_regression import LESSON

@@ -25,7 +25,8 @@ SEED = Number(
 SCALE = Choice(
     "scale", "Scaling", "auto",
     {"auto": "Automatic", "none": "None", "standard": "Standardise", "minmax": "0 to 1"},
-    help="Automatic standardises when one feature is over three times as spread out as another.",
+    help="To standardise is to give each feature mean 0 and standard deviation 1. Automatic does "
+    "so when one feature is over three times as spread out as another.",
 )  # fmt: skip
 ENCODE = Switch(
     "encode", "Turn text into numbers", True, per_data=True,

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from chalkstep.data.dataset import Dataset, Unsuitable
-from chalkstep.lessons.kit.data_choice import OWN, OwnTable, choose_data
+from chalkstep.data.own import OwnTable
+from chalkstep.lessons.kit.data_choice import OWN, choose_data
 from chalkstep.lessons.kit.lesson import Lesson, Run, Timeline
 from chalkstep.lessons.kit.link import Link
 from chalkstep.lessons.kit.settings import Choice
