@@ -65,6 +65,7 @@ class Dataset:
     notes: list[str]
     extents: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # Axes held still.
     added: tuple[int, ...] = ()  # The numbers of the rows that were added on a lesson's plot.
+    commonest: Mapping[str, float] = field(default_factory=dict)  # For 0/1 columns made from text.
 
     @cached_property
     def Z(self) -> Floats:
@@ -101,7 +102,7 @@ def prepare(table: pd.DataFrame, recipe: Recipe, before: pd.DataFrame | None = N
     basis = origin.X[origin.train] if origin and origin.numeric == numeric else X[train]
     method = _scaling(basis, recipe.scaling, len(test) > 0, notes)
     if origin and method != "none":
-        notes.append("The scaling is that from before the points were edited.")
+        notes.append("Edits do not change the scaling.")
     if len(added) and held.any():
         notes.append("Added points are training rows.")
     return Dataset(
@@ -121,6 +122,7 @@ def prepare(table: pd.DataFrame, recipe: Recipe, before: pd.DataFrame | None = N
         seed=recipe.seed,
         notes=notes,
         added=tuple(added),
+        commonest=features.attrs.get("commonest", {}),
     )
 
 
@@ -189,7 +191,7 @@ def _complete_rows(table: pd.DataFrame, recipe: Recipe, notes: list[str]) -> Int
     if lost := len(table) - len(kept):
         counts = gaps.sum(axis=0)
         worst_first = [needed[i] for i in np.argsort(-counts, kind="stable") if counts[i]]
-        where = listed(worst_first, 2 if len(worst_first) > 3 else 3)
+        where = listed(worst_first, 1 if len(worst_first) > 2 else 2)
         if not len(kept):
             raise Unsuitable(f"No row can be used: each has a missing value ({where}).")
         rows = "1 row was" if lost == 1 else f"{lost:,} rows were"

@@ -20,18 +20,22 @@ def filled(features: pd.DataFrame, train: Ints, notes: list[str]) -> pd.DataFram
         usual[name] = known.median() if known.dtype.kind == "f" else known.mode().iloc[0]
     if usual:
         values = [f"{name}: {v if isinstance(v, str) else f'{v:g}'}" for name, v in usual.items()]
-        rows = "training rows’" if len(train) < len(features) else "column’s"
+        kinds = {"commonest value" if isinstance(v, str) else "median" for v in usual.values()}
+        rows = "training rows’ " if len(train) < len(features) else ""
         notes.append(
-            f"{counted(gaps.sum(), 'missing cell')} took the {rows} median or commonest value "
-            f"({listed(values, 3)})."
+            f"{counted(gaps.sum(), 'gap')} took the {rows}{' or '.join(sorted(kinds, reverse=True))} "
+            f"({listed(values, 2)})."
         )
     return features.fillna(usual)
 
 
 def encoded(features: pd.DataFrame, train: Ints, notes: list[str]) -> pd.DataFrame:
-    """One-hot: a column of 0 and 1 for each category, or a single one if there are only two."""
+    """One-hot: a column of 0 and 1 for each category, or a single one if there are only two.
+
+    The result's `attrs["commonest"]` has those columns' values for the commonest categories.
+    """
     columns: dict[str, pd.Series] = {}
-    texts, cut = [], []
+    texts, cut, commonest = [], [], {}
     for name, column in features.items():
         if column.dtype.kind in "fiu":
             columns[name] = column
@@ -45,9 +49,13 @@ def encoded(features: pd.DataFrame, train: Ints, notes: list[str]) -> pd.DataFra
             while title in features or title in columns:
                 title += "′"
             columns[title] = (column == category).astype(float).where(column.notna())
+            commonest[title] = float(category == counts.sort_index().idxmax())
     if texts:
-        seen = " in the training rows" if len(train) < len(features) else ""
-        notes.append(f"Text became 0/1 columns for the categories{seen}: {listed(texts, 3)}.")
+        notes.append(f"Text became 0/1 columns ({listed(texts, 3)}).")
     if cut:
-        notes.append(f"Only the {MOST_CATEGORIES} commonest have one in {listed(cut, 3)}.")
-    return pd.DataFrame(columns)
+        notes.append(
+            f"Only the {MOST_CATEGORIES} commonest categories have one in {listed(cut, 3)}."
+        )
+    table = pd.DataFrame(columns)
+    table.attrs["commonest"] = commonest
+    return table

@@ -68,7 +68,7 @@ class Plane:
 
     @cached_property
     def grid(self) -> Floats:
-        """A row for each cell, as the model sees it. Unplotted features are at their medians."""
+        """A row for each cell, as the model sees it. Unplotted features are `typical`."""
         rows = np.tile(self.typical, (math.prod(self.shape), 1))
         for column, values in zip(self.data.axes, np.meshgrid(*self.ticks), strict=False):
             rows[:, column] = values.ravel()
@@ -76,7 +76,9 @@ class Plane:
 
     @cached_property
     def typical(self) -> Floats:
-        return np.nanmedian(self.data.X[self.data.train], axis=0)
+        """Medians, except that text takes its commonest category: its medians may all be 0."""
+        medians = np.nanmedian(self.data.X[self.data.train], axis=0)
+        return np.array([*map(self.data.commonest.get, self.data.numeric, medians)])
 
     def place(self, Z: Floats) -> Floats:
         """Where rows of the model's space fall on the plotted features."""
@@ -88,10 +90,11 @@ class Plane:
         if len(self.shown) < len(self.xy):
             notes.append(f"The plot shows {len(self.shown):,} of the {len(self.xy):,} rows.")
         if features > len(self.data.axes):
-            shown = f"{len(self.data.axes)} of the model’s {features} features"
-            text = " or commonest values" * (features > len(self.data.numeric))
+            shown = f"{len(self.data.axes)} of {features} features"
+            has_text = self.data.commonest or features > len(self.data.numeric)
+            held = "medians or commonest values" if has_text else "medians"
             notes.append(
-                f"The plot is a slice: {shown}, the rest at their medians{text}."
+                f"The plot is a slice at the other features’ {held}."
                 if painted
                 else f"The plot shows {shown}, so distances look different."
             )
@@ -133,7 +136,8 @@ class Plane:
         for x, y, row in zip(*self.rounded(self.xy[rows]), self.data.rows[rows], strict=True):
             twins.setdefault((x, y), []).append(str(row))
         texts = [f"\u2002 {', '.join(numbers)}" for numbers in twins.values()]
-        return labels(*np.reshape(list(twins), (-1, 2)).T, texts, style.MUTED)
+        across, up = np.reshape(list(twins), (-1, 2)).T
+        return labels(across, up, texts, style.MUTED)
 
     def labelled(self, rows: Ints, **look: Any) -> list[Trace]:
         """These rows by their labels. `look` goes to `marks`."""

@@ -110,7 +110,7 @@ def test_a_left_out_column_is_put_back_and_a_type_is_changed(tab):
     tab.page.goto(f"{tab.address}/knn?data=own&use=all")
     tab.ready()
     assert (tab.query["x"], tab.query["y"]) == ("id", "a")
-    expect(tab.player).to_contain_text("Text became 0/1 columns for the categories: b.")
+    expect(tab.player).to_contain_text("Text became 0/1 columns (b).")
 
 
 def test_typed_cells_outlive_a_reload(tab):
@@ -231,3 +231,12 @@ def test_a_real_file_goes_from_upload_to_a_last_step(tab, file, size, lesson):
     tab.ready()
     tab.press("End", tab.steps - 1)
     assert tab.query["data"] == "own"
+
+
+def test_a_tap_names_a_point_for_a_moment(new_tab, address):
+    tab = new_tab(address, viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    tab.open("knn?data=maximal-margin")
+    tab.page.touchscreen.tap(*tab.pixel(2, 2))
+    tip = tab.player.locator(".tip").first
+    expect(tip).to_contain_text("Row 2")
+    expect(tip).to_be_hidden()

@@ -46,7 +46,7 @@ def test_filling_and_encoding_agree_with_scikit_learn_on_training_rows(seed):
     encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(text[data.train])
     np.testing.assert_allclose(data.X, np.hstack([numbers, encoder.transform(text)]))
     assert data.numeric[3:] == ["kind = a", "kind = b", "kind = c"]
-    assert "training rows’ median" in data.notes[0] and "training rows: kind" in data.notes[1]
+    assert "training rows’ median" in data.notes[0] and "0/1 columns (kind)" in data.notes[1]
 
 
 def test_encoding_keeps_gaps_for_models_that_take_them_and_is_bounded():
@@ -125,3 +125,23 @@ def test_a_table_is_prepared_once(monkeypatch):
     monkeypatch.setattr(own_module, "prepare", lambda *args: calls.append(1) or prepare(*args))
     own = OwnTable("t", mixed())
     assert own.prepared(PLOTTED) is own.prepared(Recipe(**vars(PLOTTED))) and len(calls) == 1
+
+
+def test_the_column_that_costs_most_rows_is_named_first():
+    gaps = {name: np.where(np.arange(9) < 1, np.nan, 1.0) for name in "abcd"}
+    table = pd.DataFrame(gaps | {"e": np.where(np.arange(9) < 5, np.nan, 1.0)})
+    data = prepare(table, Recipe("cluster", None, tuple(table), ("a", "b")))
+    assert data.notes == ["5 rows were left out for a missing value (e and 4 more)."]
+
+
+def test_a_slice_holds_text_at_its_commonest_category_even_without_a_majority():
+    table = pd.DataFrame({"u": range(7), "v": range(7), "kind": list("aabbbcc")})
+    plane = Plane(prepare(table, Recipe("cluster", None, tuple(table), ("u", "v"), encode=True)))
+    assert plane.grid[0, 2:].tolist() == [0, 1, 0]
+    assert "commonest value" in plane.notes(painted=True)[0]
+
+
+def test_points_in_one_place_share_a_label():
+    table = pd.DataFrame({"u": [0, 1, 0], "v": [2, 3, 2]})
+    plane = Plane(prepare(table, Recipe("cluster", None, ("u", "v"), ("u", "v"))))
+    assert [text.strip() for text in plane.figure([]).traces[-1]["text"]] == ["1, 3", "2"]

@@ -6,7 +6,8 @@ from chalkstep.data.catalogue import SOURCES, Source, Task
 from chalkstep.data.columns import Proposal
 from chalkstep.data.dataset import Dataset, Recipe, Unsuitable, numeric_columns
 from chalkstep.data.own import OwnTable
-from chalkstep.figures.text import count, elide
+from chalkstep.data.reading.model import listed
+from chalkstep.figures.text import count
 from chalkstep.lessons.kit.lesson import Needs
 from chalkstep.lessons.kit.link import Link
 from chalkstep.lessons.kit.settings import Choice, Number, Switch
@@ -30,7 +31,8 @@ SCALE = Choice(
 )  # fmt: skip
 ENCODE = Switch(
     "encode", "Turn text into numbers", True, per_data=True,
-    help="A column of 0 and 1 for each category. Otherwise text columns are left out.",
+    help="A column of 0 and 1 for each category in the training rows. Otherwise text "
+    "columns are left out.",
 )  # fmt: skip
 FILL = Switch(
     "fill", "Fill missing cells", True, per_data=True,
@@ -66,8 +68,11 @@ def choose_data(link: Link, needs: Needs, own: OwnTable | None) -> Dataset:
     unused = [name for name in source.table if name != recipe.label and name not in recipe.features]
     notes = list(data.notes)
     if unused and _use(link, needs, recipe.plotted) == "all":
-        reasons = [f"{name} ({left_out.get(name, 'text')})" for name in unused]
-        notes.append(f"Left out: {', '.join(elide(reasons, 5))}.")
+        by_reason: dict[str, list[str]] = {}
+        for name in unused:
+            by_reason.setdefault(left_out.get(name, "text"), []).append(name)
+        groups = [f"{listed(names, 3)} ({reason})" for reason, names in by_reason.items()]
+        notes.append(f"Left out: {'; '.join(groups)}.")
     elif unused:
         notes.append(f"The model sees only the {count(len(recipe.plotted), 'plotted feature')}.")
     return replace(data, notes=notes)
