@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from algorithms.base import Classifier, Floats, Ints, Regressor, Step
 from algorithms.inputs import as_classes, as_column, as_table, require_whole
+from algorithms.stopping import Solver
 
 Prepare = Callable[[Any, NDArray[Any], Any], tuple[Any, Any]]
 Model = Classifier | Regressor
@@ -87,9 +88,10 @@ def deal_by_class(order: Ints, codes: Ints, k: int) -> Ints:
     return folds
 
 
-def fit_afresh(estimator: Model, X: Any, y: NDArray[Any]) -> Model:
+def fit_afresh(estimator: Model, X: Any, y: NDArray[Any], *, warn: bool = True) -> Model:
     """A new model with the same settings, so that nothing carries over from another fold."""
-    return replace(estimator).fit(X, y)
+    model = replace(estimator)
+    return model.solve(X, y) if isinstance(model, Solver) and not warn else model.fit(X, y)
 
 
 def share_right(predicted: NDArray[Any], y: NDArray[Any]) -> float:
@@ -183,8 +185,12 @@ def cross_val_steps(
     cv: int | Splitter = 5,
     prepare: Prepare | None = None,
     return_train_score: bool = False,
+    warn: bool = True,
 ) -> Iterator[Step]:
-    """A whole number `cv` means that many folds, unshuffled, and stratified for a classifier."""
+    """A whole number `cv` means that many folds, unshuffled, and stratified for a classifier.
+
+    Without `warn`, it is for the caller to read each solver's `stop_`.
+    """
     if not isinstance(estimator, Model):
         raise ValueError("estimator must be a classifier or a regressor from this library.")
     classifies = isinstance(estimator, Classifier)
@@ -204,7 +210,7 @@ def cross_val_steps(
         if prepare:
             X_train, X_test = prepare(X_train, y[train], X_test)
         began = perf_counter()
-        model = fit_afresh(estimator, X_train, y[train])
+        model = fit_afresh(estimator, X_train, y[train], warn=warn)
         fit_time = perf_counter() - began
         predicted = model.predict(X_test)
         score = share_right(predicted, y[test]) if classifies else model.score(X_test, y[test])

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import cluster, metrics
@@ -16,6 +17,7 @@ from sklearn.tree import DecisionTreeRegressor
 from algorithms import GaussianMixture, KMeans
 from algorithms.base import Clusterer
 from algorithms.kmeans import random_centres
+from chalkstep.data.own import OwnTable
 from chalkstep.figures.diagram import Diagram
 from chalkstep.figures.panels import Figure
 from chalkstep.lessons import all_lessons
@@ -200,3 +202,19 @@ def test_seeds():
     assert f"put {len(differing(lucky, unlucky))} of" in frames_of(LESSON, link)[-1].caption
     assert "every point in the same cluster" in frames_of(LESSON, link + "&other=2")[-1].caption
     assert parting(frames_of(LESSON, link + "&other=0&algorithm=gmm")) is None
+
+
+@pytest.mark.parametrize(("third", "rows"), [("none", 4000), ("dbscan", 3000)])
+def test_clusterers_name_their_samples(third, rows):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(4000, 2)) + 6 * rng.integers(2, size=(4000, 1))
+    link = f"timeline=clusterers&data=own&c1-kmeans-k=2&c2=kmeans&c3={third}"
+    run = set_up(
+        LESSON, parse_query(link), OwnTable("many", pd.DataFrame(X, columns=["a", "b"]))
+    ).run()
+    frame, notes = run.frame(run.steps[0]), " ".join(run.notes)
+    assert f"of the {rows:,} points" in frame.caption
+    assert ("DBSCAN limits this to a random sample of 3,000" in notes) == (rows < 4000)
+    assert "Silhouettes are those of a random 2,000 points" in notes
+    whole = metrics.silhouette_score(X, X.sum(axis=1) > 6)
+    assert float(tables_of(frame)[0][0]["Silhouette"]) == pytest.approx(whole, abs=0.01)

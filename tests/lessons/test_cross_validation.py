@@ -1,6 +1,7 @@
 """The cross-validation page's numbers against scikit-learn, and its examples' claims."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -20,9 +21,9 @@ from chalkstep.lessons import all_lessons
 from chalkstep.lessons.cross_validation import LESSON, leak
 from chalkstep.lessons.judging.entrants import contenders
 from chalkstep.lessons.judging.preparing import prepared
-from chalkstep.lessons.judging.trial import NEEDS
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
+from chalkstep.lessons.svm import model as svm
 from tests.lessons.frames import example, formulas_of, frames_of, tables_of
 
 FOLDS = reference.StratifiedKFold(5, shuffle=True, random_state=0)
@@ -117,12 +118,11 @@ def test_too_much_text_to_encode_is_refused():
         prepared(wide, wide, "none")
 
 
-def test_every_lesson_s_classifiers_are_offered_within_their_limits():
+def test_every_lesson_s_classifiers_are_offered():
     offered = contenders(Classifier)
     for lesson in all_lessons().values():
         for contender in lesson.contenders if lesson.section != "Clustering" else []:
             assert any(key.startswith(contender.key) for key in offered)
-            assert contender.most_rows >= NEEDS.most_rows
 
 
 @pytest.mark.parametrize("key", contenders(Classifier))
@@ -204,3 +204,31 @@ def test_choosing_features_first_scores_well_on_noise():
         axis=0,
     )
     assert leaky > 0.8 and abs(honest - 0.5) < 0.06 and abs(fresh - 0.5) < 0.02
+
+
+def many_rows(n=6000):
+    X = np.random.default_rng(0).normal(size=(n, 2))
+    labels = np.where(np.arange(n) == 77, "rare", np.where(X[:, 0] > 0.5, "high", "low"))
+    return OwnTable("many", pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "kind": labels}))
+
+
+@pytest.mark.parametrize(("model", "rows"), [("logistic", 6000), ("knn", 2000)])
+def test_only_a_quadratic_model_gets_a_sample(model, rows):
+    run = set_up(LESSON, parse_query(f"data=own&label=kind&model={model}"), many_rows()).run()
+    last = run.frame(run.steps[-1])
+    assert sum(column(last, "Rows")) == rows
+    assert sum(column(last, "rare")) == 1
+    assert any("sample of 2,000 of 6,000 rows" in note for note in run.notes) == (rows < 6000)
+    deck = last.view.panels[1].panels[0]
+    assert sum(len(trace.get("customdata", [])) for trace in deck.traces) == 2000
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("key", ["svm-linear", "one-vs-rest-linear", "one-vs-one-linear"])
+@pytest.mark.parametrize("timeline", ["folds", "curve", "leak"])
+def test_a_stop_at_the_limit_is_a_note_and_no_warning(monkeypatch, key, timeline):
+    monkeypatch.setattr(svm, "PAIRS", replace(svm.PAIRS, default=2))
+    link = f"timeline={timeline}&data=iris&folds=2&model={key}"
+    run = set_up(LESSON, parse_query(link)).run()
+    assert any("stopped at the step limit" in note for note in run.notes)
+    assert ("did not converge" in run.frame(run.steps[-1]).caption) == (timeline == "curve")

@@ -16,13 +16,13 @@ from chalkstep.lessons.compare.lockstep import Side, Verdict, lockstep, values_f
 from chalkstep.lessons.gmm import rounds as mixture
 from chalkstep.lessons.gmm.model import COVARIANCE, mixture_steps
 from chalkstep.lessons.kit.clustering import START, K, any_table, run_steps
-from chalkstep.lessons.kit.lesson import Run, Timeline
+from chalkstep.lessons.kit.lesson import Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Choice, Values
 from chalkstep.lessons.kmeans import rounds as means
 
 ALGORITHMS = {"kmeans": "k-means", "gmm": "Gaussian mixture"}
-NEEDS = replace(any_table("stretched"), axes=(2, 2))
+NEEDS = replace(any_table("stretched", Needs.most_rows), axes=(2, 2))
 LIKELIEST = "A mixture's point counts as being in its likeliest component."
 
 Followed = tuple[Side, list[Ints]]  # A run, and its points' clusters at each step after the start.
@@ -80,7 +80,9 @@ def _together(
         words += "".join(
             f" {side.title} has stopped." for side, labels in runs if len(labels) < i < last
         )
-        return Verdict(len(apart) > 0, words, [plane.rings(apart, style.MUTED)])
+        return Verdict(
+            len(apart) > 0, words, [plane.rings(np.intersect1d(apart, plane.shown), style.MUTED)]
+        )
 
     sides = [side for side, _ in runs]
     return lockstep(sides, judge, [*plane.notes(), *notes], keep=lambda steps: thinned(steps, 40))

@@ -1,5 +1,6 @@
 """Classifiers on the same folds: regions, where they disagree, scores, confusions and fit times."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from algorithms.agreement import disagree
 from algorithms.base import Classifier, Floats, Ints
 from algorithms.classification_metrics import confusion_matrix
-from algorithms.cross_validation import Score, share_right, summarise
+from algorithms.cross_validation import Model, Score, share_right, summarise
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table
@@ -15,7 +16,9 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed, listing
 from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.compare import lineup
+from chalkstep.lessons.judging.entrants import refit_remark, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of
+from chalkstep.lessons.judging.sampling import within_limits
 from chalkstep.lessons.judging.trial import (
     NEEDS,
     Trial,
@@ -23,10 +26,9 @@ from chalkstep.lessons.judging.trial import (
     plane_for,
     score_list,
     splitter_for,
-    stop_notes,
-    stopped_early,
 )
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.settings import Setting, Values
 
 LINEUP = lineup.Lineup("m", Classifier, ["knn", "cart", "logistic"])
@@ -56,10 +58,12 @@ def settings(data: Dataset) -> list[Setting]:
 
 
 def play(data: Dataset, values: Values) -> Run[int]:
+    entrants = LINEUP.entrants(values)
+    data, notes = within_limits(data, entrants.values())
     splitter, rows = splitter_for(data, values), lineup.fingerprint(data)
     records = [
         _record(number, Trial(data, entrant, splitter, values["scaling"]), rows)
-        for number, entrant in LINEUP.entrants(values).items()
+        for number, entrant in watched(entrants.items(), len(entrants))
     ]
     k, plane = len(records[0].fits), plane_for(data, CELLS)
     said = np.array([record.said for record in records])
@@ -75,8 +79,11 @@ def play(data: Dataset, values: Values) -> Run[int]:
             Across(tables, size=0 if len(data.classes) <= 4 else 0.6),
             _scores(records, fold),
         ]
+        refits = [r.trial.refit() for r in watched(records, len(records))] if plane and last else []
         if plane:
-            figures = _figures(plane, records, None if last else fold, held[split[held]])
+            figures = _figures(
+                plane, records, refits or [r.fits[fold] for r in records], held[split[held]]
+            )
             figures[-1] = replace(figures[-1], legend=plane.legend * brief)
             panels.insert(0, Across(lineup.without_axes(figures) if crowded else figures))
         else:
@@ -86,19 +93,23 @@ def play(data: Dataset, values: Values) -> Run[int]:
                 f"{_verdict(records)} They disagree on {split.sum():,} of the {len(split):,} rows."
             )
             return Frame(
-                caption, Down(panels), move="Summarise", code=[summarise], label="All folds"
+                caption + refit_remark(refits),
+                Down(panels),
+                move="Summarise",
+                code=[summarise],
+                label="All folds",
             )
-        rights = listing(str(np.sum(answers[held] == data.y[held])) for answers in said)
+        rights = listing(f"{np.sum(answers[held] == data.y[held]):,}" for answers in said)
         return Frame(
             f"Fold {fold + 1}: each model learns from the same {count(len(data.y) - len(held), 'row')}. "
-            f"Of the {len(held)} held out, they get {rights} right, and disagree on {split[held].sum()}.",
+            f"Of the {len(held):,} held out, they get {rights} right, and disagree on {split[held].sum():,}.",
             Down(panels),
             move=f"Score fold {fold + 1}",
             code=[share_right, disagree],
             label=f"Fold {fold + 1}",
         )
 
-    notes = stop_notes([record.name for record in records if stopped_early(record.fits)])
+    notes += stop_notes({r.name: troubles(fit.model for fit in r.fits) for r in records})
     if plane:
         notes += [*plane.notes(painted=True), *[lineup.axes_note(data)] * crowded]
         notes.append(
@@ -132,16 +143,15 @@ def _verdict(records: list[Record]) -> str:
     )
 
 
-def _figures(plane: Plane, records: list[Record], fold: int | None, split: Ints) -> list[Figure]:
+def _figures(
+    plane: Plane, records: list[Record], fits: Sequence[Score | Model], split: Ints
+) -> list[Figure]:
     data, grid = plane.data, grid_of(plane)
-    held = data.train if fold is None else records[0].fits[fold].test
-    points = plane.points
-    if fold is not None:
-        others = plane.labelled(records[0].fits[fold].train, opacity=0.25)
+    held, points = data.train, plane.points
+    if isinstance(fold := fits[0], Score):
+        held, others = fold.test, plane.labelled(fold.train, opacity=0.25)
         points = [*others, *plane.labelled(held, hollow=True)]
-    surfaces = np.array(
-        [r.trial.answers(grid, None if fold is None else r.fits[fold]) for r in records]
-    )
+    surfaces = np.array([r.trial.answers(grid, fit) for r, fit in zip(records, fits, strict=True)])
 
     def figure(image: str, ringed: Ints, title: str) -> Figure:
         rings = plane.rings(np.intersect1d(ringed, plane.shown))

@@ -16,6 +16,7 @@ from algorithms.agreement import (
 from algorithms.base import Clusterer, Floats, Ints
 from algorithms.distances import euclidean
 from algorithms.silhouette import silhouettes, within_and_between
+from algorithms.stopping import Solver
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.clusters import ClusterPlane, cluster_key, cluster_points
@@ -23,15 +24,16 @@ from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table, fo
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed
 from chalkstep.lessons.compare import lineup
-from chalkstep.lessons.judging.entrants import Entrant, fitting, unconverged
-from chalkstep.lessons.judging.trial import stop_notes
+from chalkstep.lessons.judging.entrants import Entrant, fitting, stop_notes, troubles
+from chalkstep.lessons.judging.sampling import sample, within_limits
 from chalkstep.lessons.kit.clustering import any_table
-from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.settings import Values
 
 LINEUP = lineup.Lineup("c", Clusterer, ["kmeans", "gmm", "dbscan"])
 MOST_LISTED = 8
+MOST_MEASURED = 2000  # The silhouette needs the distance between every pair of points.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +56,16 @@ class Grouping:
 
 
 def play(data: Dataset, values: Values) -> Run[tuple[int, int]]:
-    groupings = _fitted(data, values)
+    entrants = LINEUP.entrants(values)
+    data, sampled = within_limits(data, entrants.values())
+    groupings = _fitted(data, entrants)
     plane = ClusterPlane(data)
     figures = [_picture(plane, grouping) for grouping in groupings]
-    distances = euclidean(data.Z, data.Z)
-    lines = [_scores(grouping, distances) for grouping in groupings]
+    measured = sample(data, MOST_MEASURED)
+    distances = euclidean(data.Z[measured], data.Z[measured])
+    if len(measured) < len(data.y):
+        sampled.append(f"Silhouettes are those of a random {len(measured):,} points.")
+    lines = [_scores(grouping, measured, distances) for grouping in groupings]
 
     def frame(pair: tuple[int, int]) -> Frame:
         one, other = (groupings[i] for i in pair)
@@ -86,9 +93,10 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, int]]:
         )
 
     notes = [
+        *sampled,
         *plane.notes(),
         lineup.axes_note(data),
-        *stop_notes([g.name for g in groupings if unconverged(g.model)]),
+        *stop_notes({g.name: troubles([g.model]) for g in groupings}),
         "Clusters are matched by overlap, largest first. Noise is left out of the silhouette, and is "
         "one group in the Rand index.",
         lineup.TIME_NOTE,
@@ -101,13 +109,13 @@ def differing(one: Ints, other: Ints) -> Ints:
     return np.flatnonzero(match_clusters(other, one)[other] != one)
 
 
-def _fitted(data: Dataset, values: Values) -> list[Grouping]:
+def _fitted(data: Dataset, entrants: dict[int, Entrant]) -> list[Grouping]:
     groupings: list[Grouping] = []
-    rows, entrants = lineup.fingerprint(data), LINEUP.entrants(values)
+    rows = lineup.fingerprint(data)
     for number, entrant in watched(entrants.items(), len(entrants)):
         model, began = entrant.model, perf_counter()
         with fitting(entrant):
-            model.fit(data.Z)
+            (model.solve if isinstance(model, Solver) else model.fit)(data.Z)
         seconds = lineup.first_reading(f"{rows} {entrant.model}", perf_counter() - began)
         reference = groupings[0].labels if groupings else model.labels_
         renumber = match_clusters(model.labels_, reference)
@@ -126,16 +134,16 @@ def _picture(plane: Plane, grouping: Grouping) -> Figure:
     return plane.figure([*cluster_points(plane, labels), noise], image=image, title=grouping.name)
 
 
-def _scores(grouping: Grouping, distances: Floats) -> Row:
-    labels = grouping.labels
-    kept = np.flatnonzero(labels >= 0)
-    k, silhouette = len(np.unique(labels[kept])), "–"
-    if k > 1:
+def _scores(grouping: Grouping, measured: Ints, distances: Floats) -> Row:
+    """`distances` are those between the `measured` rows."""
+    noise, labels = grouping.labels < 0, grouping.labels[measured]
+    kept, silhouette = np.flatnonzero(labels >= 0), "–"
+    if len(np.unique(labels[kept])) > 1:
         parts = within_and_between(distances[np.ix_(kept, kept)], labels[kept])
         silhouette = fixed(silhouettes(*parts).mean())
     cells = [
-        str(k),
-        str(len(labels) - len(kept)),
+        str(len(np.unique(grouping.labels[~noise]))),
+        str(noise.sum()),
         silhouette,
         lineup.milliseconds(grouping.seconds),
     ]
@@ -183,7 +191,7 @@ def _overlaps(data: Dataset, one: Grouping, other: Grouping) -> Table:
 TIMELINE = Timeline(
     "clusterers",
     "Clusterers",
-    replace(any_table("uneven"), most_rows=2000),
+    any_table("uneven", Needs.most_rows),
     lambda _: LINEUP.settings(),
     play,
 )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.base import Ints
 from algorithms.cross_validation import Summary, best_setting, fit_afresh, share_right, summarise
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures import style
@@ -14,15 +15,15 @@ from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table, fo
 from chalkstep.figures.text import count, fixed, listing
 from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.folds import MODEL
-from chalkstep.lessons.judging.entrants import unconverged
+from chalkstep.lessons.judging.entrants import refit_remark, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of, rows_of
+from chalkstep.lessons.judging.sampling import within_limits
 from chalkstep.lessons.judging.trial import (
     NEEDS,
     Trial,
     fold_settings,
     plane_for,
     splitter_for,
-    stop_notes,
 )
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
@@ -39,7 +40,7 @@ class Result:
     trial: Trial
     validation: Summary
     training: float
-    stopped: bool
+    stops: set[str]
 
 
 def settings(data: Dataset) -> list[Setting]:
@@ -58,22 +59,29 @@ def candidates(setting: Setting) -> list[float]:
 
 
 def play(data: Dataset, values: Values) -> Run[int]:
+    data, notes = within_limits(data, [MODEL.entrant(values)])
     trial = Trial(data, MODEL.entrant(values), splitter_for(data, values), values["scaling"])
     setting = trial.entrant.contender.settings[0]
     results, refused = _results(trial, candidates(setting))
     best = best_setting(np.array([result.validation.mean for result in results]))
-    curves, plane = _curves(setting, results, best), plane_for(data)
+    curves, plane = _curves(setting, results, best), plane_for(data, 120)
 
     def named(i: int) -> str:
         return f"{setting.label} = {setting.write(results[i].value)}"
 
     @cache
-    def regions(i: int) -> str:
-        return plane.regions(results[i].trial.answers(grid_of(plane))) if plane else ""
+    def refitted(i: int) -> tuple[str, Ints, str]:
+        """Its regions, its answers for the test rows if it is the winner, and any remark on the fit."""
+        tried = results[i].trial
+        model, tested = tried.refit(), i == best and len(data.test)
+        image = plane.regions(tried.answers(grid_of(plane), model)) if plane else ""
+        said = tried.answers(rows_of(data, data.test), model) if tested else data.test[:0]
+        return image, said, refit_remark([model])
 
     def frame(i: int) -> Frame:
         last, i = i == len(results), best if i == len(results) else i
         result, wrong = results[i], data.test[:0]
+        image, said, remark = refitted(i)
         caption = (
             f"With {named(i)}, accuracy is {fixed(result.training)} on the training folds and "
             f"{working.plus_minus(result.validation)} on the held-out ones. "
@@ -85,7 +93,6 @@ def play(data: Dataset, values: Values) -> Run[int]:
             caption = f"Cross-validation chose {named(i)}, with {fixed(result.validation.mean)}. "
             move, label, code = "Choose the best", "chosen", [best_setting]
             if len(data.test):
-                said = result.trial.answers(rows_of(data, data.test))
                 wrong, tested = data.test[said != data.y[data.test]], len(data.test)
                 caption += (
                     f"Refitted on all {len(data.train):,} training rows, it scores "
@@ -107,15 +114,15 @@ def play(data: Dataset, values: Values) -> Run[int]:
             if last:
                 traces = [*plane.points, plane.rings(np.intersect1d(wrong, plane.shown))]
             title = f"Fitted on all the training rows, with {named(i)}"
-            panels.insert(0, plane.figure(traces, image=regions(i), title=title, size=1.1))
-        return Frame(caption, Across(panels), move=move, code=code, label=label)
+            panels.insert(0, plane.figure(traces, image=image, title=title, size=1.1))
+        return Frame(caption + remark, Across(panels), move=move, code=code, label=label)
 
-    notes = plane.notes(painted=True) if plane else []
+    notes += plane.notes(painted=True) if plane else []
     if len(data.test):
         notes.append("The test rows stay hidden until the last step.")
     if refused:
         notes.append(f"These rows cannot be fitted at {listing(map(setting.write, refused))}.")
-    notes += stop_notes([trial.entrant.title] * any(result.stopped for result in results))
+    notes += stop_notes({trial.entrant.title: {stop for r in results for stop in r.stops}})
     notes.append("The band is ± 1 sd of the folds. A tie goes to the lowest value.")
     return Run(range(len(results) + 1), frame, notes=notes, pace=0.8)
 
@@ -132,16 +139,18 @@ def _results(trial: Trial, values: list[float]) -> tuple[list[Result], list[floa
     for value in watched(values, len(values)):
         tried = trial.tried_at(value)
         try:
-            held, trained, stopped = np.transpose(
-                [
-                    (step.score, step.train_score, unconverged(step.model))
+            held, trained, stops = zip(
+                *(
+                    (step.score, step.train_score, troubles([step.model]))
                     for step in tried.scores(train_scores=True)
-                ]
+                ),
+                strict=True,
             )
         except Unsuitable as reason:
             refusals[value] = reason
         else:
-            results.append(Result(value, tried, summarise(held), trained.mean(), stopped.any()))
+            summary, training = summarise(np.array(held)), float(np.mean(trained))
+            results.append(Result(value, tried, summary, training, set().union(*stops)))
     if not results:
         raise refusals[values[0]]
     return results, list(refusals)

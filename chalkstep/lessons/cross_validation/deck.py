@@ -12,6 +12,7 @@ from chalkstep.figures.charts import axis, chart, dots, labels, line
 from chalkstep.figures.panels import Figure, Trace
 from chalkstep.lessons.judging.trial import MOST_FOLDS
 
+MOST_MARKS = 2000
 FEW_FOLDS = 5  # With more, the table of folds takes some of the room.
 WIDTH, HEIGHT = 400, 140  # Roughly, in pixels: they decide how large a mark can be.
 
@@ -20,10 +21,12 @@ class Deck:
     """Each fold has a lane of one line or more. With too many folds for that, there are no lanes."""
 
     def __init__(self, data: Dataset, deal: Deal) -> None:
-        self.data, self.folds, n = data, deal.folds, len(deal.folds)
+        self.data, self.stride = data, math.ceil(len(deal.folds) / MOST_MARKS)
+        self.shown = np.sort(deal.order[:: self.stride])
+        self.folds, n, order = deal.folds[self.shown], len(self.shown), self._marks_of(deal.order)
         self.k = int(deal.folds.max()) + 1
         self.lanes = self.k if self.k <= MOST_FOLDS else 1
-        lane = deal.folds if self.lanes > 1 else np.zeros(n, np.intp)
+        lane = self.folds if self.lanes > 1 else np.zeros(n, np.intp)
         sizes = np.bincount(lane)
         lines = max(1, round(math.sqrt(n * HEIGHT / WIDTH) / self.lanes))
         self.columns = math.ceil(sizes.max() / lines)
@@ -31,7 +34,7 @@ class Deck:
         seat = np.concatenate([np.arange(size) for size in sizes])
         down = np.repeat(np.arange(self.lanes), sizes) * self.depth + seat // self.columns
         self.seats = np.column_stack([seat % self.columns, -down]).round(2)
-        self.dealt = deal.order[np.argsort(lane[deal.order], kind="stable")]
+        self.dealt = order[np.argsort(lane[order], kind="stable")]
         height = HEIGHT if self.k <= FEW_FOLDS else 0.7 * HEIGHT
         self.size = round(min(14, WIDTH / self.columns, height / (self.lanes * self.depth)), 1)
         self.axes = (
@@ -40,7 +43,7 @@ class Deck:
         )  # fmt: skip
 
     def lined_up(self, order: Ints, title: str) -> Figure:
-        return chart(self._marks(order), *self.axes, title=title)
+        return chart(self._marks(self._marks_of(order)), *self.axes, title=title)
 
     def cut(self, title: str, held: int | None = None, wrong: Ints | None = None) -> Figure:
         """`wrong` holds rows to ring."""
@@ -51,18 +54,22 @@ class Deck:
             traces.append(labels([-0.7] * self.k, middles, names, style.MUTED, 13, "middle left"))
         traces += self._marks(self.dealt)
         if wrong is not None:
-            x, y = self._places(self.dealt)[wrong].T
+            x, y = self._places(self.dealt)[self._marks_of(wrong)].T
             traces.append(dots(x, y, style.INK, self.size + 5, "circle-open", edge_width=1.6))
         return chart(traces, *self.axes, title=title)
+
+    def _marks_of(self, rows: Ints) -> Ints:
+        """The places in `shown` of those rows that are drawn."""
+        return np.searchsorted(self.shown, rows[np.isin(rows, self.shown)])
 
     def _places(self, order: Ints) -> Floats:
         return self.seats[order.argsort()]
 
     def _marks(self, order: Ints) -> list[Trace]:
-        data, places = self.data, self._places(order)
+        data, places, numbers = self.data, self._places(order), self.data.rows[self.shown]
         traces = []
         for c, name in enumerate(data.classes):
-            rows = np.flatnonzero(data.y == c)
+            rows = np.flatnonzero(data.y[self.shown] == c)
             traces.append(
                 dots(
                     places[rows, 0],
@@ -71,8 +78,8 @@ class Deck:
                     self.size,
                     style.symbol(c),
                     edge_width=0,
-                    customdata=data.rows[rows],
-                    hovertext=[f"Row {row}" for row in data.rows[rows]],
+                    customdata=numbers[rows],
+                    hovertext=[f"Row {row}" for row in numbers[rows]],
                     meta={"glide": f"deck{c}", "label": name},
                 )
             )

@@ -27,8 +27,9 @@ from chalkstep.figures.panels import Across, Down, Figure, Panel, formula
 from chalkstep.figures.text import count, elide, fixed, listing, num
 from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.deck import FEW_FOLDS, Deck
-from chalkstep.lessons.judging.entrants import Slot, unconverged
+from chalkstep.lessons.judging.entrants import Slot, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of, prepared, rows_of
+from chalkstep.lessons.judging.sampling import within_limits
 from chalkstep.lessons.judging.trial import (
     MOST_FOLDS,
     NEEDS,
@@ -36,7 +37,6 @@ from chalkstep.lessons.judging.trial import (
     fold_settings,
     plane_for,
     splitter_for,
-    stop_notes,
 )
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
@@ -56,16 +56,19 @@ def settings(data: Dataset) -> list[Setting]:
 
 
 def play(data: Dataset, values: Values) -> Run[tuple[str, int]]:
+    data, notes = within_limits(data, [MODEL.entrant(values)])
     story = _Story(data, values)
     slow = story.k if story.k <= MOST_FOLDS else SLOW_FOLDS
     reordered = values["scheme"] == "stratified" or story.shuffled
     steps = [("start", 0), *[("line_up", 0)] * reordered, ("deal", 0)]
     for fold in story.told:
         steps += [(move, fold) for move in ("hold_out", "fit", "score")[0 if fold < slow else 2 :]]
-    notes = story.plane.notes(painted=True) if story.plane else []
+    notes += story.plane.notes(painted=True) if story.plane else []
+    if story.deck.stride > 1:
+        notes.append(f"The folds are drawn with one row in {story.deck.stride}.")
     if len(story.told) < story.k:
         notes.append(f"All {story.k} folds are scored, and {len(story.told)} of them are shown.")
-    notes += [*stop_notes([story.title] * story.stopped), story.preparation_note()]
+    notes += [*stop_notes({story.title: story.stops}), story.preparation_note()]
     return Run(
         [*steps, ("summarise", 0)],
         lambda step: getattr(story, step[0])(step[1]),
@@ -93,11 +96,12 @@ class _Story:
         self.k = self.deck.k
         self.told = thinned(range(self.k), 20, 14)
         self.fits: dict[int, Score] = {}  # Only those that are told: a model can be large.
-        self.scores, self.said, self.stopped = np.zeros(self.k), np.zeros(self.n, np.intp), False
+        self.scores, self.said = np.zeros(self.k), np.zeros(self.n, np.intp)
+        self.stops: set[str] = set()
         for step in steps:
             if isinstance(step, Score):
                 self.scores[step.fold], self.said[step.test] = step.score, step.predicted
-                self.stopped |= unconverged(step.model)
+                self.stops |= troubles([step.model])
                 self.fits |= {step.fold: step} if step.fold in self.told else {}
         self._regions = cache(self._paint)
 
@@ -185,7 +189,7 @@ class _Story:
         wrong = rows[self.said[rows] != self.data.y[rows]]
         right = len(rows) - len(wrong)
         caption = (
-            f"Fold {fold + 1}: the model gets {right} of the {len(rows)} held-out rows right, "
+            f"Fold {fold + 1}: the model gets {right:,} of the {len(rows):,} held-out rows right, "
             f"an accuracy of {fixed(self.scores[fold])}."
         )
         if len(rows) == 1:

@@ -21,7 +21,7 @@ from chalkstep.figures.panels import Across, Down, Figure, Row, Table, formula
 from chalkstep.figures.text import count, fixed
 from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.folds import MODEL
-from chalkstep.lessons.judging.entrants import Entrant, fitting
+from chalkstep.lessons.judging.entrants import Entrant, fitting, stop_notes, troubles
 from chalkstep.lessons.judging.trial import score_list
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
@@ -59,6 +59,7 @@ class Experiment:
     leaky: list[Score]
     honest: list[Score]
     fresh: float  # The accuracy on new rows of a model fitted on all of these.
+    stops: set[str]
 
 
 def experiment(entrant: Entrant, values: Values) -> Experiment:
@@ -71,15 +72,18 @@ def experiment(entrant: Entrant, values: Values) -> Experiment:
         return train[:, inside[-1]], held[:, inside[-1]]
 
     def scores(rows: Floats, **prepare: Any) -> list[Score]:
-        steps = cross_val_steps(entrant.model, rows, y, cv=StratifiedKFold(FOLDS), **prepare)
+        steps = cross_val_steps(
+            entrant.model, rows, y, cv=StratifiedKFold(FOLDS), warn=False, **prepare
+        )
         return [step for step in watched(steps, 2 * FOLDS + 2) if isinstance(step, Score)]
 
     with fitting(entrant):
         leaky, honest = scores(X[:, chosen]), scores(X, prepare=choose_inside)
-        model = fit_afresh(entrant.model, X[:, chosen], y)
+        model = fit_afresh(entrant.model, X[:, chosen], y, warn=False)
+    stops = troubles([model, *(fit.model for fit in [*leaky, *honest])])
     # New rows are noise in every feature, so only the chosen ones need be drawn.
     fresh = share_right(model.predict(rng.normal(size=(FRESH, keep))), np.arange(FRESH) % 2)
-    return Experiment(X, y, chosen, inside, leaky, honest, fresh)
+    return Experiment(X, y, chosen, inside, leaky, honest, fresh, stops)
 
 
 def play(_: None, values: Values) -> Run[int]:
@@ -146,7 +150,8 @@ def play(_: None, values: Values) -> Run[int]:
 
     notes = [
         f"Both sides use the same {FOLDS} stratified folds and the same model, on all {keep} kept "
-        "features. The plots show two of them."
+        "features. The plots show two of them.",
+        *stop_notes({MODEL.entrant(values).title: run.stops}),
     ]
     return Run(range(-2, FOLDS + 2), frame, notes=notes, pace=2.5)
 

@@ -12,6 +12,7 @@ from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.text import elide, exact, fixed, num
 
 MOST_ROWS, MOST_COLUMNS = 30, 4
+MOST_LINKS = 1000
 
 
 def accuracy_formula(right: int, rows: int, name: str = "accuracy") -> str:
@@ -67,7 +68,7 @@ def fold_table(
             Row(
                 [*cells, *(result if fold < done else ["", ""])],
                 mark="best" if fold == current else "",
-                links=data.rows[rows].tolist(),
+                links=data.rows[rows][:MOST_LINKS].tolist(),
             )
         )
     keys = [style.key(c, data.classes[c]) for c in classes]

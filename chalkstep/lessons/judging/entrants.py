@@ -1,18 +1,25 @@
 """Choosing among the other lessons' contenders, each with its own settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from algorithms.base import Estimator
+from algorithms.stopping import Solver
 from chalkstep.data.dataset import Unsuitable
+from chalkstep.figures.text import listing
 from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 
 NOBODY = "none"
+STOPS = {
+    "max_iter": "stopped at the step limit in at least one fit, before converging",
+    "diverged": "diverged in at least one fit: lower the learning rate",
+    "collapsed": "stopped early, as a component collapsed to no width",
+}
 
 
 @dataclass(frozen=True)
@@ -103,9 +110,23 @@ def fitting(entrant: Entrant) -> Iterator[None]:
         raise Unsuitable(f"{entrant.title} cannot be fitted on these rows. {error}") from None
 
 
-def unconverged(model: Estimator) -> bool:
-    parts = getattr(model, "estimators_", [model])
-    return any(getattr(part, "stop_", "") == "max_iter" for part in parts)
+def troubles(models: Iterable[Estimator]) -> set[str]:
+    """Why any of these fitted models stopped short."""
+    return {model.stop_ for model in models if isinstance(model, Solver)} & STOPS.keys()
+
+
+def stop_notes(found: Mapping[str, set[str]]) -> list[str]:
+    """`found` holds each model's troubles, by its name."""
+    return [
+        f"{listing(names)} {words}."
+        for stop, words in STOPS.items()
+        if (names := [name for name, stops in found.items() if stop in stops])
+    ]
+
+
+def refit_remark(models: Iterable[Estimator]) -> str:
+    """To end a caption with. A fit on all the rows can stop short though no fold's did."""
+    return " A fit on all the training rows did not converge." * bool(troubles(models))
 
 
 def _variants(contender: Contender) -> list[Contender]:

@@ -10,6 +10,7 @@ from algorithms.base import Floats, Ints, Step
 from algorithms.cross_validation import (
     KFold,
     LeaveOneOut,
+    Model,
     Score,
     Splitter,
     StratifiedKFold,
@@ -18,8 +19,7 @@ from algorithms.cross_validation import (
 )
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures.plane import Plane
-from chalkstep.figures.text import listing
-from chalkstep.lessons.judging.entrants import Entrant, fitting, unconverged
+from chalkstep.lessons.judging.entrants import Entrant, fitting
 from chalkstep.lessons.judging.preparing import SCALING, Rows, prepared, rows_of
 from chalkstep.lessons.kit.lesson import Needs
 from chalkstep.lessons.kit.long_runs import watched
@@ -29,7 +29,7 @@ MOST_FOLDS, MOST_LEFT_OUT = 10, 600
 SCHEMES = {"stratified": "Stratified", "plain": "Plain", "loo": "Leave one out"}
 NEEDS = Needs(
     ("classify",), "moons", axes=(0, 2), use=("plotted", "all"),
-    text=True, gaps=True, split=False, scale=False, most_rows=2000,
+    text=True, gaps=True, split=False, scale=False,
 )  # fmt: skip
 _IN_FOLDS = ("scheme", "stratified", "plain")
 
@@ -84,6 +84,7 @@ class Trial:
             cv=self.splitter,
             prepare=lambda train, _, held: self._ready(train, held),
             return_train_score=train_scores,
+            warn=False,
         )
         with fitting(self.entrant):
             yield from watched(steps, 2 * getattr(self.splitter, "n_splits", len(data.train)) + 2)
@@ -91,12 +92,18 @@ class Trial:
     def scores(self, *, train_scores: bool = False) -> Iterator[Score]:
         return (step for step in self.steps(train_scores=train_scores) if isinstance(step, Score))
 
-    def answers(self, rows: Rows, fold: Score | None = None) -> Ints:
-        """What a fold's model says of these rows, or else one fitted on all the training rows."""
-        learned = self.data.train[fold.train] if fold else self.data.train
+    def refit(self) -> Model:
+        """On all the training rows."""
+        rows = rows_of(self.data, self.data.train)
         with fitting(self.entrant):
-            train, rows = self._ready(rows_of(self.data, learned), rows)
-            model = fold.model if fold else fit_afresh(self.entrant.model, train, self.y)
+            train, _ = self._ready(rows, rows[:1])
+            return fit_afresh(self.entrant.model, train, self.y, warn=False)
+
+    def answers(self, rows: Rows, fit: Score | Model) -> Ints:
+        """What a fold's model says of these rows, or one from `refit`."""
+        model, among = (fit.model, fit.train) if isinstance(fit, Score) else (fit, slice(None))
+        with fitting(self.entrant):
+            _, rows = self._ready(rows_of(self.data, self.data.train[among]), rows)
             return np.asarray(model.predict(rows), np.intp)
 
     def tried_at(self, value: Any) -> "Trial":
@@ -120,14 +127,3 @@ def plane_for(data: Dataset, cells: int = 150) -> Plane | None:
 
 def score_list(scores: Sequence[Score]) -> Floats:
     return np.array([step.score for step in scores])
-
-
-def stop_notes(titles: Sequence[str]) -> list[str]:
-    """For the models whose solver did not converge on some fold."""
-    if not titles:
-        return []
-    return [f"{listing(titles)} stopped at the step limit in some fits, before converging."]
-
-
-def stopped_early(scores: Sequence[Score]) -> bool:
-    return any(unconverged(step.model) for step in scores)
