@@ -109,9 +109,14 @@ def _summary(visit: Visit, setup: Setup, source: OwnTable) -> None:
     label = None if label == NONE else label
     sizes = [count(len(table), "row"), count(table.shape[1], "column")]
     gaps = count(int(source.gaps.sum()), "missing cell")
-    st.markdown(f"**{literal(source.name)}** · {', '.join(sizes)}, {gaps}")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{literal(source.name)}** · {', '.join(sizes)}, {gaps}", width="stretch")
+        name = f"{PurePath(source.name).stem}.csv"
+        st.download_button(
+            "Download CSV", lambda: to_csv(table), name, "text/csv", on_click="ignore"
+        )
     if source.notes:
-        with st.container(key="reading", height=90 if len(source.notes) > 3 else "content"):
+        with st.container(key="reading", height=130 if len(source.notes) > 5 else "content"):
             st.caption("  \n".join(map(literal, source.notes)))
 
     def relabel() -> None:
@@ -119,16 +124,12 @@ def _summary(visit: Visit, setup: Setup, source: OwnTable) -> None:
         left_out = {other: why for other, why in source.proposal.left_out.items() if other != name}
         visit.adopt(replace(source, chosen=Proposal(None if name == NONE else name, left_out)))
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        options, key = [*table.columns, NONE], f"label-{source.id if mine else source.name}"
-        st.selectbox(
-            "Label", options, options.index(label or NONE), key=key, on_change=relabel,
-            help="The column to predict. With none, the table is for clustering.",
-        )  # fmt: skip
-        name = f"{PurePath(source.name).stem}.csv"
-        st.download_button(
-            "Download CSV", lambda: to_csv(table), name, "text/csv", on_click="ignore"
-        )
+    options, key = [*table.columns, NONE], f"label-{source.id if mine else source.name}"
+    st.selectbox(
+        "Label", options, options.index(label or NONE), key=key, on_change=relabel,
+        help="The column to predict. With none, the table is for clustering.",
+        width=240,  # On a phone, the next table's toolbar always covers the rest of this row.
+    )  # fmt: skip
     _balance(source, label)
     _columns(visit, source, label)
 

@@ -19,7 +19,7 @@ _ENCODINGS = [
 ]  # fmt: skip
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _DECIMALS = {".": "Point", ",": "Comma"}
-_TYPED = "Typed table"
+_TYPED, _PASTED = "Typed table", "Pasted table"
 _SPARE_ROWS, _SPARE_COLUMNS = 12, 3
 
 
@@ -27,13 +27,15 @@ def uploader(visit: Visit, label: str = "Upload a table") -> None:
     def take() -> None:
         if file := st.session_state["upload"]:
             visit.take(Upload(file.name, file.getvalue()))
+        elif visit.upload and visit.upload.error:
+            visit.upload = None  # Its complaint goes with it.
 
     st.file_uploader(label, key="upload", on_change=take)
 
 
 def paste_box(visit: Visit) -> None:
     def take() -> None:
-        visit.take(Upload("Pasted table", st.session_state["pasted"].encode()))
+        visit.take(Upload(_PASTED, st.session_state["pasted"].encode(), Options("utf-8")))
 
     with st.form("paste", border=False):
         st.text_area("Copy cells in a spreadsheet, and paste them here", key="pasted", height=150)
@@ -123,7 +125,7 @@ def corrections(visit: Visit) -> None:
     with st.container(horizontal=True):
         if len(upload.sheets) > 1:
             choose("sheet", "Sheet", {name: name for name in upload.sheets})
-        if read.encoding or upload.error:
+        if upload.name != _PASTED and (read.encoding or upload.error):
             choose("encoding", "Encoding", {name: name for name in _ENCODINGS})
         if read.separator or upload.error:
             choose("separator", "Separator", _SEPARATORS)

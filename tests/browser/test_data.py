@@ -68,6 +68,8 @@ def test_an_upload_is_corrected_and_a_failed_one_changes_nothing(tab):
     upload(tab, "*empty*.csv", b" \n")
     expect(tab.page.get_by_test_id("stAlert").first).to_contain_text("*empty*.csv")
     says(tab, "4 rows, 3 columns")
+    click(tab, "Remove *empty*.csv")
+    expect(tab.page.get_by_test_id("stMain")).not_to_contain_text("Your data is unchanged")
 
 
 def test_a_sheet_is_chosen(tab):
@@ -88,6 +90,7 @@ def test_a_pasted_table_with_no_label_is_sent_on_to_clustering(tab):
     tab.page.get_by_role("textbox").fill("x\ty\n0\t0\n0\t1\n\t5\n9\t9\n9\t10")
     click(tab, "Use this table")
     says(tab, "5 rows, 2 columns, 1 missing cell")
+    expect(tab.page.get_by_role("combobox", name="Encoding")).to_have_count(0)
     expect(tab.page.get_by_role("button", name="k-nearest")).to_have_count(0)
     tab.page.goto(f"{tab.address}/knn?data=own")
     expect(tab.caption).to_contain_text("the table has none")
