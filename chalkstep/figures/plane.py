@@ -135,9 +135,11 @@ class Plane:
         twins: dict[tuple[float, float], list[str]] = {}
         for x, y, row in zip(*self.rounded(self.xy[rows]), self.data.rows[rows], strict=True):
             twins.setdefault((x, y), []).append(str(row))
-        texts = [f"\u2002 {', '.join(numbers)}" for numbers in twins.values()]
+        gap, position = ("", "top center") if self.flat else ("\u2002 ", "top right")
+        texts = [gap + ", ".join(numbers) for numbers in twins.values()]
         across, up = np.reshape(list(twins), (-1, 2)).T
-        return labels(across, up, texts, style.MUTED)
+        clear = {"marker": {"size": self.point_size * self.flat}}  # Keeps the text off the point.
+        return labels(across, up, texts, style.MUTED, position=position) | clear
 
     def labelled(self, rows: Ints, **look: Any) -> list[Trace]:
         """These rows by their labels. `look` goes to `marks`."""

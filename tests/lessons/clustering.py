@@ -9,6 +9,7 @@ from chalkstep.data.catalogue import SOURCES
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.packing import pack
 from chalkstep.lessons.kit.setup import set_up
+from tests.lessons.frames import number
 
 
 def names_shown(frame):
@@ -26,10 +27,6 @@ def true_classes(lesson, link):
     values = set_up(lesson, parse_query(link)).link.values
     table = SOURCES[values["data"]].load(values["n"], values["noise"], values["seed"])
     return table["class"].to_numpy(str)
-
-
-def number(text):
-    return float(text.replace("−", "-"))
 
 
 def numbers(text):

@@ -5,7 +5,7 @@ import re
 from chalkstep.figures.panels import Buttons, Figure
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.frames import example, panels_in
+from tests.lessons.frames import example, number, panels_in
 
 
 def data_of(lesson, link):
@@ -33,10 +33,6 @@ def figures_of(frame):
 def sends_of(frame):
     panels = [panel for panel in panels_in(frame.view) if isinstance(panel, Buttons)]
     return [button.send for panel in panels for button in panel.buttons]
-
-
-def number(text):
-    return float(text.replace("−", "-").rstrip("%"))
 
 
 def column(table, name):

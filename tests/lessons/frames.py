@@ -50,3 +50,7 @@ def text_of(frame):
 
 def label(cell):
     return getattr(cell, "label", cell)
+
+
+def number(text):
+    return float(text.replace("−", "-").replace(",", "").rstrip("%"))

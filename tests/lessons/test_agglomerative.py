@@ -13,8 +13,8 @@ from chalkstep.figures.hull import hull
 from chalkstep.lessons.agglomerative import LESSON
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.clustering import names_shown, number, size_and_memory, true_classes
-from tests.lessons.frames import example, formulas_of, frames_of, tables_of
+from tests.lessons.clustering import names_shown, size_and_memory, true_classes
+from tests.lessons.frames import example, formulas_of, frames_of, number, tables_of
 
 
 def ward(A, B):

@@ -10,8 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 
 from chalkstep.lessons.dbscan import LESSON
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.clustering import names_shown, number, size_and_memory, true_classes
-from tests.lessons.frames import example, frames_of, tables_of
+from tests.lessons.clustering import names_shown, size_and_memory, true_classes
+from tests.lessons.frames import example, frames_of, number, tables_of
 
 
 def clusters_shown(frame):

@@ -12,8 +12,8 @@ from chalkstep.lessons.gmm import LESSON
 from chalkstep.lessons.gmm.working import from_log
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.clustering import names_shown, number, numbers, true_classes
-from tests.lessons.frames import example, frames_of, tables_of
+from tests.lessons.clustering import names_shown, numbers, true_classes
+from tests.lessons.frames import example, frames_of, number, tables_of
 
 
 def column(table, name):

@@ -9,8 +9,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from chalkstep.lessons.kernel_trick import LESSON
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.frames import example, formulas_of, frames_of, tables_of
-from tests.lessons.reading import number
+from tests.lessons.frames import example, formulas_of, frames_of, number, tables_of
 
 
 def data_of(link):

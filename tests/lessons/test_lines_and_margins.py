@@ -10,8 +10,7 @@ from chalkstep.figures.linear import equals
 from chalkstep.figures.text import num
 from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.frames import frames_of
-from tests.lessons.reading import number
+from tests.lessons.frames import frames_of, number
 
 VIEWS = [
     pytest.param(all_lessons()[path], timeline.key, id=f"{path}-{timeline.key}")

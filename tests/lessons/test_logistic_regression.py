@@ -13,8 +13,7 @@ from chalkstep.data.own import OwnTable
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.logistic_regression import LESSON
-from tests.lessons.frames import example, formulas_of, frames_of, tables_of, text_of
-from tests.lessons.reading import number
+from tests.lessons.frames import example, formulas_of, frames_of, number, tables_of, text_of
 
 
 def numbers(text):

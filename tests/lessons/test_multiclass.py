@@ -7,8 +7,7 @@ from sklearn import ensemble, linear_model, multiclass, svm
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.lessons.multiclass import LESSON
-from tests.lessons.frames import example, frames_of, tables_of
-from tests.lessons.reading import number
+from tests.lessons.frames import example, frames_of, number, tables_of
 
 BASES = {
     "logistic": linear_model.LogisticRegression(tol=1e-10),

@@ -26,8 +26,7 @@ class Surface:
         self.plane, self.row = plane, typical_row(any_tree)
         numeric = [any_tree.task.data.names.index(name) for name in plane.data.numeric]
         self.axes = [numeric[axis] for axis in plane.data.axes]
-        if numbers is not None:
-            self.row[numeric] = numbers
+        self.row[numeric] = plane.typical if numbers is None else numbers
 
     def of(self, tree: Tree, values: np.ndarray) -> np.ndarray:
         """A grid of `values[leaf]`."""

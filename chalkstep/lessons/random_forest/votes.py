@@ -67,9 +67,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     notes = plane.notes(painted=False)[: len(plane.shown) < len(plane.xy)]
     if data.table.shape[1] > len(data.axes):
-        notes.append(
-            "The plot is a slice through the query. Its text features take their commonest values."
-        )
+        notes.append("The plot is a slice through the query.")
+    if data.table.shape[1] > len(data.numeric):
+        notes.append("The query's text features take their commonest values.")
     if data.classes:
         notes.append(
             "A mixed leaf divides its tree's vote by its shares. A tie goes to the class listed first."
