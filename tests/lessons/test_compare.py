@@ -200,7 +200,7 @@ def test_seeds():
     lucky, unlucky = (KMeans(3, init="random", random_state=s).fit_predict(Z) for s in (0, 1))
     assert not len(differing(lucky, blobs)) and len(differing(unlucky, blobs)) > 100
     assert f"put {len(differing(lucky, unlucky))} of" in frames_of(LESSON, link)[-1].caption
-    assert "every point in the same cluster" in frames_of(LESSON, link + "&other=2")[-1].caption
+    assert "group every point alike" in frames_of(LESSON, link + "&other=2")[-1].caption
     assert parting(frames_of(LESSON, link + "&other=0&algorithm=gmm")) is None
 
 

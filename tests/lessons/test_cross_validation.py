@@ -180,6 +180,11 @@ def test_leaving_out_one_day_of_tennis():
     assert (len(days), sum(day["PlayTennis"] != day["Answer"] for day in days)) == (14, 3)
 
 
+def test_the_mean_of_single_rows_counts_the_wrong_ones():
+    mean = formulas_of(frame_of("data=play-tennis&model=id3&scheme=loo"))
+    assert mean[0] == "mean=11×1+3×0" + "14=0.786"  # The top of the fraction, then the rest.
+
+
 def test_a_deep_tree_overfits():
     frames = frames_of(LESSON, example(LESSON, "Choose a tree's depth"))[:-1]
     training, held = np.transpose([decimals(frame.caption)[:2] for frame in frames])

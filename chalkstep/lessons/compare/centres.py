@@ -71,7 +71,7 @@ def _together(
         one, other = (labels[min(i, len(labels)) - 1] for _, labels in runs)
         apart = differing(one, other) if match else np.flatnonzero(one != other)
         when = "At the end" if i == last else f"In round {(i + 1) // 2}"
-        words = f"{when}, they put every point in the same cluster."
+        words = f"{when}, they group every point alike."
         if len(apart):
             rows = listing(map(str, data.rows[apart[:5]]))
             which = f"row{'s' * (len(apart) > 1)} {rows}" if len(apart) <= 5 else "ringed"
@@ -80,9 +80,7 @@ def _together(
         words += "".join(
             f" {side.title} has stopped." for side, labels in runs if len(labels) < i < last
         )
-        return Verdict(
-            len(apart) > 0, words, [plane.rings(np.intersect1d(apart, plane.shown), style.MUTED)]
-        )
+        return Verdict(len(apart) > 0, words, [plane.rings(apart, style.MUTED)])
 
     sides = [side for side, _ in runs]
     return lockstep(sides, judge, [*plane.notes(), *notes], keep=lambda steps: thinned(steps, 40))

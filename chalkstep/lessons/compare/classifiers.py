@@ -90,7 +90,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
             panels.append(_disputed(data, records, held[split[held]]))
         if last:
             caption = (
-                f"{_verdict(records)} They disagree on {split.sum():,} of the {len(split):,} rows."
+                f"{_verdict(records)} In all, the {len(records)} models disagree on "
+                f"{split.sum():,} of the {len(split):,} rows."
             )
             return Frame(
                 caption + refit_remark(refits),

@@ -59,9 +59,9 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, int]]:
     entrants = LINEUP.entrants(values)
     data, sampled = within_limits(data, entrants.values())
     groupings = _fitted(data, entrants)
-    plane = ClusterPlane(data)
+    plane, measured = ClusterPlane(data), sample(data, MOST_MEASURED)
+    plane.shown = measured  # There are up to seven pictures to draw.
     figures = [_picture(plane, grouping) for grouping in groupings]
-    measured = sample(data, MOST_MEASURED)
     distances = euclidean(data.Z[measured], data.Z[measured])
     if len(measured) < len(data.y):
         sampled.append(f"Silhouettes are those of a random {len(measured):,} points.")

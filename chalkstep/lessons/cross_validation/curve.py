@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from algorithms import KNeighborsClassifier
 from algorithms.base import Ints
 from algorithms.cross_validation import Summary, best_setting, fit_afresh, share_right, summarise
 from chalkstep.data.dataset import Dataset, Unsuitable
@@ -14,7 +15,7 @@ from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
 from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table, formula
 from chalkstep.figures.text import count, fixed, listing
 from chalkstep.lessons.cross_validation import working
-from chalkstep.lessons.cross_validation.folds import MODEL
+from chalkstep.lessons.cross_validation.folds import MODEL, WRONG
 from chalkstep.lessons.judging.entrants import refit_remark, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of, rows_of
 from chalkstep.lessons.judging.sampling import within_limits
@@ -64,7 +65,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     setting = trial.entrant.contender.settings[0]
     results, refused = _results(trial, candidates(setting))
     best = best_setting(np.array([result.validation.mean for result in results]))
-    curves, plane = _curves(setting, results, best), plane_for(data, 120)
+    curves, plane = _curves(setting, results, best), plane_for(data)
 
     def named(i: int) -> str:
         return f"{setting.label} = {setting.write(results[i].value)}"
@@ -102,7 +103,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
                 sums = working.accuracy_formula(tested - len(wrong), tested, "test accuracy")
                 move, code = "Choose, then test", [best_setting, fit_afresh, share_right]
             else:
-                caption += "The winner's score is flattering: raise the test share to check it."
+                caption += (
+                    "The winner's score tends to flatter it: raise the test share to check it."
+                )
         side: list[Panel] = [
             replace(curves, cursor=result.value),
             formula(sums, size=0.5),
@@ -110,11 +113,16 @@ def play(data: Dataset, values: Values) -> Run[int]:
         ]
         panels: list[Panel] = [Down(side)]
         if plane:
-            traces = [*plane.labelled(data.train)]
+            traces, legend = (
+                [*plane.labelled(data.train)],
+                [*plane.legend, *[WRONG] * bool(len(data.test))],
+            )
             if last:
                 traces = [*plane.points, plane.rings(np.intersect1d(wrong, plane.shown))]
             title = f"Fitted on all the training rows, with {named(i)}"
-            panels.insert(0, plane.figure(traces, image=image, title=title, size=1.1))
+            panels.insert(
+                0, plane.figure(traces, image=image, legend=legend, title=title, size=1.1)
+            )
         return Frame(caption + remark, Across(panels), move=move, code=code, label=label)
 
     notes += plane.notes(painted=True) if plane else []
@@ -135,6 +143,8 @@ def _results(trial: Trial, values: list[float]) -> tuple[list[Result], list[floa
             f"This curve would fit {folds * len(values):,} models, and this page fits {MOST_FITS:,} "
             "at most. Use stratified folds."
         )
+    if isinstance(trial.entrant.model, KNeighborsClassifier):
+        return _results_for_each_k(trial, [int(k) for k in values])
     results, refusals = [], {}
     for value in watched(values, len(values)):
         tried = trial.tried_at(value)
@@ -154,6 +164,25 @@ def _results(trial: Trial, values: list[float]) -> tuple[list[Result], list[floa
     if not results:
         raise refusals[values[0]]
     return results, list(refusals)
+
+
+def _results_for_each_k(trial: Trial, ks: list[int]) -> tuple[list[Result], list[float]]:
+    """The same, but quicker: one search for a fold's neighbours serves every k."""
+    data, y = trial.data, trial.y
+    fewest = len(y) - np.bincount(trial.splitter.deal(y, y)).max()
+    usable, held, trained = [k for k in ks if k <= fewest], [], []
+    for fit in trial.tried_at(1).scores():
+        rows = trial.as_seen(rows_of(data, data.train), fit.train)
+        right = cast(KNeighborsClassifier, fit.model).predict_for_each_k(rows, usable) == y
+        held.append(right[:, fit.test].mean(axis=1))
+        trained.append(right[:, fit.train].mean(axis=1))
+    results = [
+        Result(k, trial.tried_at(k), summarise(scores), training, set())
+        for k, scores, training in zip(
+            usable, np.transpose(held), np.mean(trained, axis=0), strict=True
+        )
+    ]
+    return results, [k for k in ks if k > fewest]
 
 
 def _diagnosis(result: Result, best: Result) -> str:

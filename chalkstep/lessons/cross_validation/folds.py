@@ -45,10 +45,8 @@ from chalkstep.lessons.kit.settings import Setting, Values
 MODEL = Slot("model", Classifier, "knn")
 SLOW_FOLDS = 3  # Of more than MOST_FOLDS, only these are taken in three moves each.
 NO_ROWS = np.zeros(0, np.intp)
-LEGEND = [
-    style.Key("held out", style.MUTED, "circle-open"),
-    style.Key("wrong", style.INK, "circle-open"),
-]
+WRONG = style.Key("ringed: wrong", style.INK, "circle-open")
+LEGEND = [style.Key("held out", style.MUTED, "circle-open"), WRONG]
 
 
 def settings(data: Dataset) -> list[Setting]:
@@ -167,7 +165,7 @@ class _Story:
             ready = prepared(rows_of(data, step.train), rows_of(data, step.test), scaling)
             if scaling != "none":
                 caption += (
-                    " The scaling is learned from them alone, so it shifts from fold to fold."
+                    " The scaling is learned from them alone, so it can shift from fold to fold."
                 )
                 name = tex.name((ready.names or data.numeric)[0])
                 offset, unit = tex.term(num(ready.scaler.offset[0])), num(ready.scaler.unit[0])
@@ -213,14 +211,14 @@ class _Story:
 
     def summarise(self, _: int) -> Frame:
         summary, wrong = summarise(self.scores), self._wrong(self.k)
-        spread = (
-            "Each fold scores 0 or 1, so the spread says little."
-            if self.k == self.n
-            else f"The folds run from {fixed(self.scores.min())} to {fixed(self.scores.max())}."
-        )
+        spread = f"The folds run from {fixed(self.scores.min())} to {fixed(self.scores.max())}."
+        if not np.ptp(self.scores):
+            spread = "Every fold scores the same."
+        elif self.k == self.n:
+            spread = "Each fold scores 0 or 1, so the spread says little."
         return self._frame(
             f"Every row has been held out once, and {len(wrong):,} of the {self.n:,} got a wrong "
-            f"answer. The accuracy is {working.plus_minus(summary)}. {spread}",
+            f"answer. The mean accuracy is {working.plus_minus(summary)}. {spread}",
             self.deck.cut("Every fold is scored", None, wrong),
             [working.mean_formula(summary), working.spread_formula(summary)],
             dealt=True,

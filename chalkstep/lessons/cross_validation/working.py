@@ -24,6 +24,9 @@ def accuracy_formula(right: int, rows: int, name: str = "accuracy") -> str:
 
 def mean_formula(summary: Summary) -> str:
     terms = " + ".join(elide([num(score) for score in summary.scores], 5, r"\dots"))
+    if np.isin(summary.scores, (0, 1)).all() and len(summary.scores) > 5:
+        ones = int(summary.scores.sum())
+        terms = rf"{ones} \times 1 + {len(summary.scores) - ones} \times 0"
     return rf"\text{{mean}} = \frac{{{terms}}}{{{len(summary.scores)}}} = {fixed(summary.mean)}"
 
 

@@ -40,10 +40,12 @@ class Entrant:
 
     @property
     def described(self) -> list[str]:
-        """Each setting, such as "k 5"."""
+        """Each setting, such as "k = 5"."""
         return [
-            f"{s.name.replace('_', ' ')} {s.write(self.values[s.name])}"
+            f"{s.name.replace('_', ' ')} = {shown}"
             for s in self.contender.settings
+            for value in [self.values[s.name]]
+            for shown in [s.options[value] if isinstance(s, Choice) else s.write(value)]
         ]
 
     def with_first(self, value: Any) -> "Entrant":

@@ -103,8 +103,11 @@ class Trial:
         """What a fold's model says of these rows, or one from `refit`."""
         model, among = (fit.model, fit.train) if isinstance(fit, Score) else (fit, slice(None))
         with fitting(self.entrant):
-            _, rows = self._ready(rows_of(self.data, self.data.train[among]), rows)
-            return np.asarray(model.predict(rows), np.intp)
+            return np.asarray(model.predict(self.as_seen(rows, among)), np.intp)
+
+    def as_seen(self, rows: Rows, learned: Ints | slice) -> Rows:
+        """Prepared for a model that learned from these places among the training rows."""
+        return self._ready(rows_of(self.data, self.data.train[learned]), rows)[1]
 
     def tried_at(self, value: Any) -> "Trial":
         return replace(self, entrant=self.entrant.with_first(value))
