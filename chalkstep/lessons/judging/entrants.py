@@ -45,7 +45,7 @@ class Entrant:
             f"{s.name.replace('_', ' ')} = {shown}"
             for s in self.contender.settings
             for value in [self.values[s.name]]
-            for shown in [s.options[value] if isinstance(s, Choice) else s.write(value)]
+            for shown in [s.options[value].lower() if isinstance(s, Choice) else s.write(value)]
         ]
 
     def with_first(self, value: Any) -> "Entrant":
