@@ -111,7 +111,9 @@ export function figureView(host) {
         legend.replaceChildren(...next.legend.map(keyed));
       image.hidden = !next.image;
       if (next.image && next.image !== before?.image) image.src = next.image;
-      const sameAxes = before?.layout === next.layout && before.aspect === next.aspect;
+      const sameAxes =
+        before?.aspect === next.aspect &&
+        JSON.stringify(before.layout) === JSON.stringify(next.layout);
       if (!sameAxes || !sameItems(before.traces, next.traces)) {
         if (!sameAxes || ![...before.traces, ...next.traces].every(isPlain)) replot();
         repaint(sameAxes && host.ease ? before : undefined);

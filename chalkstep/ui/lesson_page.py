@@ -18,6 +18,10 @@ from chalkstep.ui.offers import offer
 from chalkstep.ui.shell import DATA_PAGE
 from chalkstep.ui.visit import Visit, current_visit
 
+# Seconds left to the browser to paint a new picture. Sent at once, the controls would be redrawn
+# before it, and on a laptop the making of the other frames would slow it too.
+PAINT_FIRST = 0.07
+
 
 def show(lesson: Lesson) -> None:
     visit = current_visit()
@@ -30,6 +34,8 @@ def show(lesson: Lesson) -> None:
         run, frame = (None, None) if arriving else player.preview(setup, visit.step)
         with stage:
             player.screen(visit, setup, frame)
+        if frame:
+            time.sleep(PAINT_FIRST)
         with heading:
             _heading(visit, lesson, setup)
         sidebar(visit, setup)
