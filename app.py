@@ -1,5 +1,7 @@
 """Chalkstep's navigation. Start it with `chalkstep` or `streamlit run app.py`."""
 
+import gc
+
 import streamlit as st
 
 from chalkstep.lessons import all_lessons
@@ -19,3 +21,4 @@ def navigate() -> None:
 
 
 app = st.App(navigate, routes=server.routes(), middleware=server.MIDDLEWARE)
+gc.freeze()  # All that is loaded by now stays for good, so the collector need not pause to visit it.

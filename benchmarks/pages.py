@@ -92,12 +92,15 @@ def slider_label(setup: Setup) -> str:
 def time_lesson(page: Page, address: str, link: str, usual: float) -> str:
     path, _, query = link.partition("?")
     setup = set_up(all_lessons()[path], parse_query(query))
+    if not slider_label(setup) and "data=" not in query:  # A textbook table has no noise to change.
+        return time_lesson(page, address, f"{path}?{query}&data=blobs".replace("?&", "?"), usual)
     run = setup.run()
     size = len(gzip.compress(pack(run), 4))
     page.goto(f"{address}/{link}")
     page.wait_for_selector(READY, timeout=90_000)
     step, setting, whole = time_steps(page, len(run.steps)), np.nan, np.nan
     if label := slider_label(setup):
+        page.locator("[data-player]").get_by_role("slider").fill(str(len(run.steps) // 2))
         slider = page.get_by_test_id("stSlider").filter(has=page.get_by_text(label, exact=True))
         setting, whole = slide(page, slider, "[data-player]", "data-run")
     return (

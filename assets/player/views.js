@@ -88,6 +88,7 @@ export function groupView(host) {
 function formulaView() {
   const lines = element("div");
   const box = element("div", { tabindex: "0" }, lines);
+  let height = 0;
   // Shrink a formula that would not fit, down to the smallest size that a room can read.
   const observer = new ResizeObserver(() => {
     const fit = Math.min(
@@ -103,6 +104,10 @@ function formulaView() {
     element: box,
     draw(/** @type {Formula} */ panel) {
       lines.innerHTML = panel.lines.join(""); // MathML made by Python, which escapes users' text.
+      // Other digits can make a formula a pixel or two taller, which must not shift the plots.
+      const needed = panel.size ? 0 : lines.offsetHeight;
+      if (needed > height || needed < height - 12) height = needed && needed + 3;
+      box.style.minHeight = `${height}px`;
     },
     dispose: () => observer.disconnect(),
   };

@@ -34,7 +34,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     # Slices through many features, and very large k, make each cell of the grid dear.
     cells = 200 if data.Z.shape[1] <= 2 else 100
     plane = Plane(data, equal=True, cells=cells)
-    coarse = plane if n <= 300 else Plane(data, equal=True, cells=100)
+    coarse = Plane(data, equal=True, cells=min(cells, 130))
     surfaces: dict[int, NDArray[Any]] = {}
 
     def surface(k: int) -> NDArray[Any]:
