@@ -58,7 +58,7 @@ export class Session {
       this.#told = step;
       this.python.setStateValue("step", step);
     };
-    for (const type of ["pointerover", "focusin"]) {
+    for (const type of ["pointerover", "pointerdown", "focusin"]) {
       document.addEventListener(type, tell, { signal: this.#listeners.signal });
     }
     // Speak first after a break, so that a server which has forgotten us is put right at once.
