@@ -152,3 +152,8 @@ def test_a_high_degree_overfits():
     frames = frames_of(LESSON, example(LESSON, "Bend until it overfits"))
     cubic, eighth = ([int(n) for n in re.findall(r"(\d+) of", frames[i].caption)] for i in (2, 7))
     assert eighth[0] < cubic[0] and eighth[1] > cubic[1]
+
+
+def test_hours_studied_settles_at_the_default_rate():
+    last = frames_of(LESSON, "data=hours-studied")[-1]
+    assert "diverged" not in last.caption and "0.4015" in last.caption

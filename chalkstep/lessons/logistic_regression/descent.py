@@ -41,7 +41,9 @@ MOST_LISTED = 30
 
 
 def settings(data: Dataset) -> list[Setting]:
-    return [SOLVER, replace(RATE, when=("solver", "gd")), *path_settings(data)]
+    # One raw feature, such as hours studied, lies off centre: the usual rate would overshoot.
+    rate = replace(RATE, default=1.5) if len(data.numeric) == 1 else RATE
+    return [SOLVER, replace(rate, when=("solver", "gd")), *path_settings(data)]
 
 
 @taming_large_values
