@@ -41,27 +41,28 @@ def apply(
     *,
     in_lesson: bool,
 ) -> None:
-    last, surface = visit.last_edit, surface or _surface(setup)
-    if message["number"] == last.get("number"):
-        return None  # Sent again, for fear that it was lost.
-    visit.last_edit = dict(message)
-    if message["tool"] == "undo":
-        return visit.undo()
-    if not surface:
+    with visit.editing:
+        last, surface = visit.last_edit, surface or _surface(setup)
+        if message["number"] <= last.get("number", 0):
+            return None  # Sent again, for fear that it was lost.
+        visit.last_edit = dict(message)
+        if message["tool"] == "undo":
+            return visit.undo()
+        if not surface:
+            return None
+        source = visit.table_in(setup)
+        if source is not visit.own:
+            source = replace(source, name=f"{source.name} (edited)")
+        edit = Edit(message["tool"], message["rows"], message["places"], message.get("group"))
+        try:
+            own = edited(source, surface, edit, hold_split=in_lesson)
+        except Unsuitable as reason:
+            visit.last_edit["refusal"] = str(reason)
+            return None
+        if message["stroke"] != last.get("stroke"):
+            visit.remember()
+        visit.carry_on(own, setup)
         return None
-    source = visit.table_in(setup)
-    if source is not visit.own:
-        source = replace(source, name=f"{source.name} (edited)")
-    edit = Edit(message["tool"], message["rows"], message["places"], message.get("group"))
-    try:
-        own = edited(source, surface, edit, hold_split=in_lesson)
-    except Unsuitable as reason:
-        visit.last_edit["refusal"] = str(reason)
-        return None
-    if message["stroke"] != last.get("stroke"):
-        visit.remember()
-    visit.carry_on(own, setup)
-    return None
 
 
 def _surface(setup: Setup) -> Surface | None:

@@ -1,6 +1,7 @@
 """What one visitor has chosen, kept as link text, so that widgets, clicks and links all act alike."""
 
 import secrets
+import threading
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -51,6 +52,8 @@ class Visit:
     )
     last_edit: dict[str, Any] = field(default_factory=dict)
     asked_tab: bool = False  # Whether any table kept in the browser has been seen, or outdated.
+    # Streamlit starts a rerun without waiting for the last one, which may be midway through an edit.
+    editing: threading.Lock = field(default_factory=threading.Lock)
 
     def arrive(self, page: str) -> bool:
         """Take in the address on coming to a page. False if the visitor was already here."""
@@ -90,7 +93,8 @@ class Visit:
             self._store(name, text)
 
     def set_up(self, lesson: Lesson) -> Setup:
-        setup = set_up(lesson, self.shared | self.by_page.get(self.page, {}), self.own)
+        with self.editing:
+            setup = set_up(lesson, self.shared | self.by_page.get(self.page, {}), self.own)
         self.per_data |= {name for name, s in setup.link.settings.items() if s.per_data}
         return setup
 
