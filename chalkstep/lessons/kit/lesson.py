@@ -8,6 +8,8 @@ from algorithms.base import Estimator
 from chalkstep.data.catalogue import Task
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.panels import Panel
+from chalkstep.lessons.kit.asking import Ask
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Setting, Values
 
 T = TypeVar("T")
@@ -30,6 +32,7 @@ class Frame:
     code: Sequence[Callable[..., Any]]  # The functions of `algorithms` that ran.
     label: str = ""  # Beside the slider, such as "k = 7".
     downloads: Sequence[Download] = ()
+    ask: Ask | None = None  # What the quiz asks while the frame before this one is on screen.
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Run(Generic[T]):
     notes: Sequence[str] = ()  # Small print: what the picture leaves out, and how ties are broken.
     start: int = 0  # The frame to open on; -1 is the last.
     pace: float = 1.4  # Seconds for each frame when playing.
+    script: Callable[[], Script] | None = None  # None if there is no model to repeat yet.
 
 
 @dataclass(frozen=True)

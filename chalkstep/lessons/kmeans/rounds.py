@@ -42,6 +42,7 @@ from chalkstep.lessons.kit.clustering import (
 )
 from chalkstep.lessons.kit.lesson import Contender, Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 from chalkstep.lessons.kmeans import working
 
@@ -70,7 +71,8 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     init = (
         data.scaler.apply(yours) if placed else {"plus": "k-means++"}.get(values["init"], "random")
     )
-    steps = run_steps(KMeans(k, init=init, random_state=values["start"]), data)
+    model = KMeans(k, init=init, random_state=values["start"])
+    steps = run_steps(model, data)
     opening = sum(not isinstance(step, Assign | Move) for step in steps)
     sums = [step.inertia for step in steps[opening:]]
     legend = cluster_legend(k)
@@ -131,7 +133,18 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         f"{DRAG_NOTE} A tie goes to the lower-numbered centre.",
     ]
     notes += ["Distances and sums of squares are in scaled units."] * data.scaled
-    return Run(thinned(range(len(steps)), early=30), frame, notes=notes)
+    return Run(
+        thinned(range(len(steps)), early=30), frame, notes=notes, script=lambda: _script(model)
+    )
+
+
+def _script(model: KMeans) -> Script:
+    return Script(
+        f"""model = {written(model)}
+for step in model.steps(X):
+    print(type(step).__name__, step.centres.round(3).tolist())
+print("Sum of squares:", round(model.inertia_, 3))"""
+    )
 
 
 def _falling(sums: list[float], done: int) -> Figure:
