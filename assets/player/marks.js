@@ -3,6 +3,13 @@
 
 /** @import {Trace} from "./types.js" */
 /** @import {Scale} from "./figure.js" */
+/** @typedef {CanvasRenderingContext2D | import("./svg-pen.js").SvgPen} Pen */
+
+/**
+ * What each canvas shows, so that it can be drawn again as vectors.
+ * @type {WeakMap<Element, {traces: Trace[], scales: {x: Scale, y: Scale}}>}
+ */
+export const painted = new WeakMap();
 
 const PLAIN = new Set(
   "type mode x y marker line fill fillcolor opacity text textfont textposition customdata hovertext meta".split(
@@ -46,12 +53,23 @@ export function isPlain(trace) {
  * @param {Trace[]} traces
  * @param {{x: Scale, y: Scale}} scales
  */
-export function paint(canvas, traces, { x, y }) {
+export function paint(canvas, traces, scales) {
+  const { x, y } = scales;
+  painted.set(canvas, { traces, scales });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.rect(x.from, y.to, x.to - x.from, y.from - y.to);
   pen.clip();
+  paintTraces(pen, traces, scales);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Trace[]} traces
+ * @param {{x: Scale, y: Scale}} scales
+ */
+export function paintTraces(pen, traces, { x, y }) {
   pen.lineJoin = "round";
   // Marks shrink in a thumbnail and grow on a large screen.
   const zoom = Math.min(1.35, Math.max(0.4, Math.sqrt((x.to - x.from) / 520)));
@@ -68,34 +86,34 @@ export function paint(canvas, traces, { x, y }) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {Pen} pen
  * @param {Trace} trace
  * @param {(number[] | null)[]} places
  */
 function paintLines(pen, { line, fill, fillcolor }, places) {
-  const path = new Path2D();
+  pen.beginPath();
   for (const [i, place] of places.entries()) {
-    if (place) path[places[i - 1] ? "lineTo" : "moveTo"](place[0], place[1]);
+    if (place) pen[places[i - 1] ? "lineTo" : "moveTo"](place[0], place[1]);
   }
   if (fill) {
     pen.fillStyle = fillcolor;
-    pen.fill(path);
+    pen.fill();
   }
   if (!line.width) return;
   pen.strokeStyle = line.color;
   pen.lineWidth = line.width;
   pen.setLineDash((DASHES[line.dash] ?? []).map((length) => length * Math.max(line.width, 2)));
-  pen.stroke(path);
+  pen.stroke();
   pen.setLineDash([]);
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {Pen} pen
  * @param {Trace} trace
  * @param {(number[] | null)[]} places
  * @param {number} zoom
  */
-function paintMarkers(pen, { marker, opacity = 1 }, places, zoom) {
+export function paintMarkers(pen, { marker, opacity = 1 }, places, zoom) {
   for (const [i, place] of places.entries()) {
     if (!place) continue;
     const [left, top] = place;
@@ -123,7 +141,7 @@ function paintMarkers(pen, { marker, opacity = 1 }, places, zoom) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {Pen} pen
  * @param {Trace} trace
  * @param {(number[] | null)[]} places
  */

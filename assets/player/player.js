@@ -2,6 +2,7 @@
 
 import { button, element, sameItems } from "./dom.js";
 import { listenForKeys } from "./keys.js";
+import { asPng, asSvg } from "./picture.js";
 import { Stage } from "./stage.js";
 import { transport } from "./transport.js";
 
@@ -45,7 +46,9 @@ export class Player {
     showCode.ariaPressed = "false";
     this.#transport.element.append(showCode);
     const theatre = element("div", { class: "theatre" }, this.stage.view.element, this.#code);
-    const foot = element("div", { class: "foot" }, this.#notes, this.#downloads);
+    const saves = element("div", { class: "saves" }, this.#downloads, element("span", {}, "Frame"));
+    saves.append(...this.#pictureButtons());
+    const foot = element("div", { class: "foot" }, this.#notes, saves);
     this.root.append(this.#notices, this.#caption, theatre, this.#transport.element, foot);
     parent.append(this.root);
     listenForKeys(this, this.#listeners.signal);
@@ -121,6 +124,18 @@ export class Player {
     this.root.remove();
   }
 
+  #pictureButtons() {
+    return Object.entries({ png: asPng, svg: asSvg }).map(([kind, make]) => {
+      const node = button(`↓ ${kind.toUpperCase()}`, async () => {
+        const page = location.pathname.match(/([\w-]+)(\.html?)?$/)?.[1] ?? "chalkstep";
+        const name = `${page}-${this.step + 1}.${kind}`;
+        save(await make(this.root, [this.#caption, this.stage.view.element]), name);
+      });
+      node.ariaLabel = node.title = `Save this frame as ${kind.toUpperCase()}`;
+      return node;
+    });
+  }
+
   #pause() {
     this.playing = false;
     clearTimeout(this.#timer);
@@ -169,9 +184,15 @@ function listing({ file, html }) {
 
 /** @param {Frame["downloads"][number]} download */
 function downloadButton({ label, file_name, text }) {
-  return button(`↓ ${label}`, () => {
-    const href = URL.createObjectURL(new Blob([text]));
-    element("a", { href, download: file_name }).click();
-    URL.revokeObjectURL(href);
-  });
+  return button(`↓ ${label}`, () => save(new Blob([text]), file_name));
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+function save(content, name) {
+  const href = URL.createObjectURL(content);
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }
