@@ -2,7 +2,7 @@
 
 import { button, element, sameItems } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-import { asPng, asSvg } from "./picture.js";
+import { downloadButton, pictureButtons } from "./saving.js";
 import { Stage } from "./stage.js";
 import { transport } from "./transport.js";
 
@@ -46,8 +46,8 @@ export class Player {
     showCode.ariaPressed = "false";
     this.#transport.element.append(showCode);
     const theatre = element("div", { class: "theatre" }, this.stage.view.element, this.#code);
-    const saves = element("div", { class: "saves" }, this.#downloads, element("span", {}, "Frame"));
-    saves.append(...this.#pictureButtons());
+    const pictures = pictureButtons(this, [this.#caption, this.stage.view.element]);
+    const saves = element("div", { class: "saves" }, this.#downloads, ...pictures);
     const foot = element("div", { class: "foot" }, this.#notes, saves);
     this.root.append(this.#notices, this.#caption, theatre, this.#transport.element, foot);
     parent.append(this.root);
@@ -124,18 +124,6 @@ export class Player {
     this.root.remove();
   }
 
-  #pictureButtons() {
-    return Object.entries({ png: asPng, svg: asSvg }).map(([kind, make]) => {
-      const node = button(`↓ ${kind.toUpperCase()}`, async () => {
-        const page = location.pathname.match(/([\w-]+)(\.html?)?$/)?.[1] ?? "chalkstep";
-        const name = `${page}-${this.step + 1}.${kind}`;
-        save(await make(this.root, [this.#caption, this.stage.view.element]), name);
-      });
-      node.ariaLabel = node.title = `Save this frame as ${kind.toUpperCase()}`;
-      return node;
-    });
-  }
-
   #pause() {
     this.playing = false;
     clearTimeout(this.#timer);
@@ -180,19 +168,4 @@ function listing({ file, html }) {
   const code = element("pre");
   code.innerHTML = html; // The project's own source, highlighted and escaped by Pygments.
   return [element("div", { class: "title" }, file), code];
-}
-
-/** @param {Frame["downloads"][number]} download */
-function downloadButton({ label, file_name, text }) {
-  return button(`↓ ${label}`, () => save(new Blob([text]), file_name));
-}
-
-/**
- * @param {Blob} content
- * @param {string} name
- */
-function save(content, name) {
-  const href = URL.createObjectURL(content);
-  element("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
 }
