@@ -62,7 +62,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
         return formula(
             rf"s = \frac{{b - a}}{{\max(a, b)}} = \frac{{{num(b[0])} - {num(a[0])}}}{{{num(max(a[0], b[0]))}}}"
             f" = {num(silhouettes(a, b)[0])}",
-            title=f"Row {data.rows[0]}: mean distance a to its own cluster, b to the next",
+            title=f"Row {data.rows[0]}: mean distance a = {num(a[0])} to its own cluster, b = "
+            f"{num(b[0])} to the next",
             size=0,
         )
 

@@ -1,11 +1,13 @@
 """k-means itself: the start, then assign and move in turn."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from algorithms import KMeans
+from algorithms.base import Ints
 from algorithms.kmeans import (
     Assign,
     Draw,
@@ -28,6 +30,7 @@ from chalkstep.figures.clusters import (
 )
 from chalkstep.figures.panels import Across, Down, Figure, Panel
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.style import INK, Key
 from chalkstep.lessons.kit.clustering import (
     CLEAR_CENTRES,
     DRAG_NOTE,
@@ -44,7 +47,7 @@ from chalkstep.lessons.kit.lesson import Contender, Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
-from chalkstep.lessons.kmeans import working
+from chalkstep.lessons.kmeans import quiz, working
 
 DRAWN = ("init", "plus", "random")
 
@@ -59,6 +62,14 @@ def settings(data: Dataset) -> list[Setting]:
     ]
 
 
+def build(data: Dataset, values: Values) -> KMeans:
+    if values["init"] == "placed":
+        centres = data.scaler.apply(placed_centres(data, values))
+        return KMeans(len(centres), init=centres)
+    init = "k-means++" if values["init"] == "plus" else "random"
+    return KMeans(values["k"], init=init, random_state=values["start"])
+
+
 def play(data: Dataset, values: Values) -> Run[Any]:
     placed = values["init"] == "placed"
     yours = placed_centres(data, values)
@@ -67,17 +78,21 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         return awaiting_centres(plane)
 
     add = add_centre(plane, yours) if placed else None
-    k = len(yours) if placed else values["k"]
-    init = (
-        data.scaler.apply(yours) if placed else {"plus": "k-means++"}.get(values["init"], "random")
-    )
-    model = KMeans(k, init=init, random_state=values["start"])
+    model = build(data, values)
     steps = run_steps(model, data)
     opening = sum(not isinstance(step, Assign | Move) for step in steps)
     sums = [step.inertia for step in steps[opening:]]
-    legend = cluster_legend(k)
+    kept = thinned(range(len(steps)), early=30)
+    legend = [*cluster_legend(model.n_clusters), Key("to work out", INK, "circle-open")]
 
-    def picture(i: int, row: int | None) -> Figure:
+    def labels_before(i: int) -> Ints | None:
+        return steps[i - 1].labels if i > opening else None
+
+    @cache
+    def worked_row(i: int) -> int:
+        return working.telling_row(data, steps[i], labels_before(i))
+
+    def picture(i: int) -> Figure:
         step = steps[i]
         if i >= opening:
             borders = steps[i - 1 if isinstance(step, Move) else i].centres
@@ -87,7 +102,6 @@ def play(data: Dataset, values: Values) -> Run[Any]:
                 *cluster_points(plane, step.labels),
                 trails(plane, history),
             ]
-            traces.append(plane.rings([] if row is None else [row]))
         elif isinstance(step, Draw) and i:
             traces = [
                 plane.marks(
@@ -98,6 +112,8 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             ]
         else:
             traces = [plane.marks(data.train)]
+        assigning = [j for j in (i, i + 1) if j in kept and isinstance(steps[j], Assign)]
+        traces.append(plane.rings([worked_row(j) for j in assigning]))
         # While centres are still being drawn, a drag keeps the later draws too.
         handles = centre_handles(plane, steps[max(i, opening - 1)].centres)[: len(step.centres)]
         traces.append(centre_marks(plane, step.centres))
@@ -106,13 +122,17 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     def frame(i: int) -> Frame:
         step, before = steps[i], steps[i - 1]
         code: list[Any]
+        ask = None
         if isinstance(step, Assign):
-            work = working.assign(data, step, before.labels if i > opening else None)
+            work = working.assign(data, step, labels_before(i), worked_row(i))
+            ask = quiz.assign(plane, step, worked_row(i))
             move, code = "Assign points", [assign_points, sum_of_squares]
         elif isinstance(step, Move):
             work, move, code = working.move(data, step, before), "Move centres", [move_centres]
+            ask = quiz.move(plane, step, before.centres)
         elif isinstance(step, Draw):
             work, move, code = working.draw(data, step), f"Draw centre {i + 1}", [draw_chances]
+            ask = quiz.draw(plane, step) if i else None
         else:
             work, move = working.start(data, step, placed), "Start"
             code = [sum_of_squares if placed else random_centres]
@@ -122,10 +142,11 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         label = f"Round {step.n_iter}" if i >= opening else "Start"
         return Frame(
             work.caption,
-            Across([picture(i, work.row), Down(side)]),
+            Across([picture(i), Down(side)]),
             move=move,
             code=code,
             label=label,
+            ask=ask if i - 1 in kept else None,
         )
 
     notes = [
@@ -133,9 +154,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         f"{DRAG_NOTE} A tie goes to the lower-numbered centre.",
     ]
     notes += ["Distances and sums of squares are in scaled units."] * data.scaled
-    return Run(
-        thinned(range(len(steps)), early=30), frame, notes=notes, script=lambda: _script(model)
-    )
+    return Run(kept, frame, notes=notes, script=lambda: _script(model))
 
 
 def _script(model: KMeans) -> Script:

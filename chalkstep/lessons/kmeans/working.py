@@ -14,6 +14,7 @@ from chalkstep.figures.panels import Formula, Row, Table, formula
 from chalkstep.figures.text import count, elide, listing, num, percent, point
 
 BY_HAND = 15  # Up to this many points, the table lists each one's distances.
+NOT_DIVIDED = "That is the sum. Divide by the number of points in the cluster."
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,6 @@ class Working:
     caption: str
     formula: Formula
     table: Table
-    row: int | None = None  # The point that the formula is about.
 
 
 def draw(data: Dataset, step: Draw) -> Working:
@@ -81,7 +81,19 @@ def start(data: Dataset, step: Start, placed: bool) -> Working:
     return Working(caption, working, centre_table(data, step.centres))
 
 
-def assign(data: Dataset, step: Assign, before: Ints | None) -> Working:
+def telling_row(data: Dataset, step: Assign, before: Ints | None) -> int:
+    """The point to work out: the first, and in later rounds the one that gains most by changing."""
+    if before is None or not step.changed:
+        return 0
+    rows = np.flatnonzero(step.labels != before)
+    old, new = (
+        np.linalg.norm(data.Z[rows] - step.centres[labels[rows]], axis=1)
+        for labels in (before, step.labels)
+    )
+    return int(rows[np.argmax(old - new)])
+
+
+def assign(data: Dataset, step: Assign, before: Ints | None, i: int) -> Working:
     total = num(step.inertia)
     if step.stop == "converged":
         caption = (
@@ -102,7 +114,6 @@ def assign(data: Dataset, step: Assign, before: Ints | None) -> Working:
         )
 
     squared = squared_euclidean(data.Z, step.centres)
-    i = 0 if before is None else int(np.argmax(step.labels != before))
     own = step.labels[i]
     rivals = [c for c in np.argsort(squared[i], kind="stable") if c != own][:1]
     lines = [
@@ -125,7 +136,17 @@ def assign(data: Dataset, step: Assign, before: Ints | None) -> Working:
         table = Table(
             ["Row", "Point", *heads, "Joins"], rows, title="Squared distance to each centre", size=2
         )
-    return Working(caption, formula(*lines, title=title), table, i)
+    return Working(caption, formula(*lines, title=title), table)
+
+
+def shifts(step: Move, before: Floats) -> Floats:
+    return np.linalg.norm(step.centres - before, axis=1)
+
+
+def farthest_mover(step: Move, before: Floats) -> int:
+    """Among the centres that have points."""
+    has_points = np.bincount(step.labels, minlength=len(before)) > 0
+    return int(np.argmax(np.where(has_points, shifts(step, before), -1)))
 
 
 def move(data: Dataset, step: Move, before: Assign) -> Working:
@@ -136,7 +157,9 @@ def move(data: Dataset, step: Move, before: Assign) -> Working:
     )
     if empty := [str(c + 1) for c in np.flatnonzero(sizes == 0)]:
         caption += f" A centre with no points ({listing(empty)}) restarts at a far-off point."
-    c = int(np.argmax(sizes > 0))
+    c = farthest_mover(step, before.centres)
+    moved = shifts(step, before.centres)
+    farthest = " moves farthest" * bool(np.sum(moved >= 0.999 * moved[c]) == 1 < len(moved))
     sums = elide(
         [rf"\frac{{{num(total)}}}{{{sizes[c]}}}" for total in data.X[step.labels == c].sum(axis=0)],
         3,
@@ -144,7 +167,7 @@ def move(data: Dataset, step: Move, before: Assign) -> Working:
     )
     working = formula(
         rf"c_{{{c + 1}}} = \left({', '.join(sums)}\right) = {point(data.scaler.undo(step.centres[c]))}",
-        title=f"Centre {c + 1}: each feature's sum, over {count(sizes[c], 'point')}",
+        title=f"Centre {c + 1}{farthest}: each feature's sum, over {count(sizes[c], 'point')}",
     )
     return Working(caption, working, centre_table(data, step.centres, step.labels))
 
