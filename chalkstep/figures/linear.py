@@ -10,7 +10,7 @@ from algorithms.base import Floats
 from algorithms.polynomial import unscaled_weights
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.tex import term
-from chalkstep.figures.text import num
+from chalkstep.figures.text import num, point
 
 
 def signed_sum(terms: Iterable[str]) -> str:
@@ -19,11 +19,17 @@ def signed_sum(terms: Iterable[str]) -> str:
     return first + "".join(f" − {t[1:]}" if t.startswith("−") else f" + {t}" for t in others)
 
 
+def as_shown(values: ArrayLike, decimals: int = 3) -> Floats:
+    """As someone would read them from the page, after `num` has rounded them."""
+    flat = np.ravel(values).tolist()
+    shown = [float(num(v, decimals).replace("−", "-")) if math.isfinite(v) else v for v in flat]
+    return np.reshape(shown, np.shape(values))
+
+
 def equals(*operands: ArrayLike) -> str:
     """The sign before a result, in LaTeX: ≈ if `num` has to round any number that it is worked from."""
-    values = np.concatenate([np.ravel(operand) for operand in operands]).tolist()
-    shown = [float(num(v).replace("−", "-")) if math.isfinite(v) else v for v in values]
-    return "=" if np.allclose(shown, values, rtol=1e-9, atol=1e-12) else r"\approx"
+    values = np.concatenate([np.ravel(operand) for operand in operands])
+    return "=" if np.allclose(as_shown(values), values, rtol=1e-9, atol=1e-12) else r"\approx"
 
 
 def score_title(data: Dataset, letter: str, weights: Floats) -> str:
@@ -31,6 +37,11 @@ def score_title(data: Dataset, letter: str, weights: Floats) -> str:
     *slopes, bias = (num(weight, 4) for weight in unscaled_weights(weights, data.scaler, 1))
     products = [f"{slope} × {name}" for slope, name in zip(slopes, data.numeric, strict=True)]
     return f"{letter} = {signed_sum([*products, bias])}"
+
+
+def weight_words(weights: Floats) -> str:
+    """Such as "w = (1, −2), b = 0.5"."""
+    return f"w = {point(weights[:-1]) if len(weights) > 2 else num(weights[0])}, b = {num(weights[-1])}"
 
 
 def worked_sum(weights: Floats, row: Floats) -> str:

@@ -1,6 +1,7 @@
 """Running a solver that draws boundaries, on data that it may refuse or find hard."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from algorithms.scaling import Scaler
 from chalkstep.data.dataset import Dataset, Unsuitable
+from chalkstep.lessons.kit.asking import Amount, Ask
 from chalkstep.lessons.kit.lesson import Run
 from chalkstep.lessons.kit.settings import Values
 
@@ -16,18 +18,25 @@ Play = Callable[[Dataset, Values], Run[Any]]
 LARGE = 3.5  # A feature whose root mean square is above this slows descent and swamps a polynomial.
 
 
+def tamed(data: Dataset) -> Dataset:
+    """Standardised, if its values are large and are not yet scaled."""
+    X = data.X[data.train]
+    if data.scaled or np.mean(X**2, axis=0).max() <= LARGE**2:
+        return data
+    return replace(data, scaler=Scaler.learn(X, "standard"), scaled=True)
+
+
 def taming_large_values(play: Play) -> Play:
     """Lets automatic scaling also act on features that are evenly spread, but far from zero."""
 
-    def tamed(data: Dataset, values: Values) -> Run[Any]:
-        X = data.X[data.train]
-        if values["scale"] != "auto" or data.scaled or np.mean(X**2, axis=0).max() <= LARGE**2:
+    def scaled_play(data: Dataset, values: Values) -> Run[Any]:
+        if values["scale"] != "auto" or (scaled := tamed(data)) is data:
             return play(data, values)
-        run = play(replace(data, scaler=Scaler.learn(X, "standard"), scaled=True), values)
+        run = play(scaled, values)
         note = "Features are standardised, as their values are large. Axes keep the original units."
         return replace(run, notes=[note, *run.notes])
 
-    return tamed
+    return scaled_play
 
 
 @contextmanager
@@ -39,3 +48,29 @@ def solving(data: Dataset) -> Iterator[None]:
         yield
     except ValueError as error:
         raise Unsuitable(str(error)) from None
+
+
+def worked_ask(
+    prompt: str,
+    value: float,
+    by_hand: float,
+    slips: Mapping[str, float] | None = None,
+    before: float = math.nan,
+) -> Ask | None:
+    """A number for the quiz to ask, where `by_hand` is what the rounded numbers on the page give.
+
+    There is none if those are too coarse to reach it, or if it is much as it was `before`.
+    """
+    slack = float(0.0015 + 1.5 * abs(value - by_hand))
+    if not (10 * slack <= abs(value) < 1e5 or value == by_hand == 0):
+        return None
+    apart = 2 * slack + 0.005 * max(abs(value), 1)  # An answer may be rounded to three figures.
+    if abs(value - before) <= apart:
+        return None
+    kept: dict[str, float] = {}
+    for says, slip in (slips or {}).items():
+        if abs(slip) < 1e5 and all(
+            abs(slip - other) > 2 * apart for other in [value, *kept.values()]
+        ):
+            kept[says] = float(slip)
+    return Ask(prompt, Amount(float(value), kept, slack=slack))

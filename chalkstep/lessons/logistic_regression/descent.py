@@ -16,21 +16,24 @@ from algorithms.log_loss import (
 from algorithms.logistic import Update, descend, newton_direction, safe_share
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
-from chalkstep.figures.linear import equals, matrix, score_title, short_names
+from chalkstep.figures.linear import equals, matrix, score_title, short_names, weight_words
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
 from chalkstep.figures.text import fixed, num, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.logistic_regression import quiz
 from chalkstep.lessons.logistic_regression.landscape import Landscape
 from chalkstep.lessons.logistic_regression.model import (
-    RATE,
     TOLERANCE,
     chosen_c,
+    descent_script,
     ending,
     needs,
+    path_model,
     path_settings,
+    rate_setting,
     updates,
 )
 from chalkstep.lessons.logistic_regression.picture import SHADING_NOTE, Picture
@@ -41,15 +44,17 @@ MOST_LISTED = 30
 
 
 def settings(data: Dataset) -> list[Setting]:
-    # One raw feature, such as hours studied, lies off centre: the usual rate would overshoot.
-    rate = replace(RATE, default=1.5) if len(data.numeric) == 1 else RATE
-    return [SOLVER, replace(rate, when=("solver", "gd")), *path_settings(data)]
+    return [SOLVER, replace(rate_setting(data), when=("solver", "gd")), *path_settings(data)]
 
 
 @taming_large_values
 def play(data: Dataset, values: Values) -> Run[Update]:
     newton = values["solver"] == "newton"
-    steps = updates(data, values, solver=values["solver"], learning_rate=values["rate"])
+    model = path_model(
+        values, **({} if newton else {"solver": "gd", "learning_rate": values["rate"]})
+    )
+    steps = updates(data, model)
+    shown = thinned(steps, 50, 15)
     picture, land = Picture(data), Landscape(data, chosen_c(values), [(style.ACCENT, steps)])
     # The first row of each class, then the next row.
     firsts = np.unique(data.y[data.train], return_index=True)[1]
@@ -77,11 +82,12 @@ def play(data: Dataset, values: Values) -> Run[Update]:
             if newton
             else [sigmoid, log_loss, loss_gradient, descend],
             label=f"Update {n}" if n else "Start",
+            ask=quiz.about_a_row(data, worked, shown, step),
         )
 
     scaled = ["The working is in scaled units."] * data.scaled
     notes = [*picture.notes, *scaled, land.note, SHADING_NOTE]
-    return Run(thinned(steps, 50, 15), frame, notes=notes, pace=0.6)
+    return Run(shown, frame, notes=notes, pace=0.6, script=lambda: descent_script(model))
 
 
 def _caption(data: Dataset, land: Landscape, step: Update, before: Update, newton: bool) -> str:
@@ -98,12 +104,15 @@ def _caption(data: Dataset, land: Landscape, step: Update, before: Update, newto
     change = f"the {name} by {num(abs(step.loss - before.loss), 3)}, to {loss}"
     if newton and _halved(before, step):
         return f"Update {step.n_iter} finds no bowl to follow, so it halves the weights. The {name} is {loss}."
+    there = f"to {weight_words(step.weights[0])}"
     if step.loss > before.loss:
-        return f"Update {step.n_iter} overshoots, and raises {change}. The step was too long."
+        return (
+            f"Update {step.n_iter} overshoots {there}, and raises {change}. The step was too long."
+        )
     how = (
         "heads for the bottom of the best-fitting bowl" if newton else "steps against the gradient"
     )
-    return f"Update {step.n_iter} {how}, and lowers {change}."
+    return f"Update {step.n_iter} {how}, {there}, and lowers {change}."
 
 
 def _advice(data: Dataset, stop: str, newton: bool) -> str:

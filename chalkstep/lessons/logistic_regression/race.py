@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
+from algorithms import LogisticRegression
 from algorithms.log_loss import loss_gradient
 from algorithms.logistic import Update, descend, newton_direction, overshoots
 from chalkstep.data.dataset import Dataset
@@ -14,15 +15,19 @@ from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.text import count, listing, num
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.logistic_regression import quiz
 from chalkstep.lessons.logistic_regression.landscape import Landscape
 from chalkstep.lessons.logistic_regression.model import (
     RATE,
     TOLERANCE,
     chosen_c,
     needs,
+    path_model,
     path_settings,
+    rate_setting,
     updates,
 )
 from chalkstep.lessons.logistic_regression.picture import Picture
@@ -44,26 +49,28 @@ DESCENT_RULE = r"\text{descent:}\ w \leftarrow w - \text{rate} \times g"
 @taming_large_values
 def play_rates(data: Dataset, values: Values) -> Run[int]:
     rates = sorted({values[setting.name] for setting in THREE_RATES})
-    runs = {f"rate {r:g}": updates(data, values, solver="gd", learning_rate=r) for r in rates}
-    return _race(data, values, runs, newton=False)
+    models = {f"rate {r:g}": path_model(values, solver="gd", learning_rate=r) for r in rates}
+    return _race(data, values, models, newton=False)
 
 
 @taming_large_values
 def play_newton(data: Dataset, values: Values) -> Run[int]:
-    runs = {
-        "gradient descent": updates(data, values, solver="gd", learning_rate=values["rate"]),
-        "Newton's method": updates(data, values, solver="newton"),
+    models = {
+        "gradient descent": path_model(values, solver="gd", learning_rate=values["rate"]),
+        "Newton's method": path_model(values, solver="newton"),
     }
-    return _race(data, values, runs, newton=True)
+    return _race(data, values, models, newton=True)
 
 
 def _race(
-    data: Dataset, values: Values, runs: Mapping[str, list[Update]], newton: bool
+    data: Dataset, values: Values, models: Mapping[str, LogisticRegression], newton: bool
 ) -> Run[int]:
+    runs = {name: updates(data, model) for name, model in models.items()}
     looks = dict(zip(runs, LOOKS, strict=False))
     picture = Picture(data)
     land = Landscape(data, chosen_c(values), [(looks[name][0], run) for name, run in runs.items()])
     last = max(map(len, runs.values())) - 1
+    shown = thinned(range(last + 1), 45, 15)
     rules = [DESCENT_RULE + r" \qquad \text{Newton:}\ w \leftarrow w - H^{-1} g" * newton]
     names = "g is the gradient" + ", and H the curvature" * newton
     rule = formula(*rules, title=f"{names}. Descent converges when each |g| ≤ {TOLERANCE}", size=0)
@@ -99,10 +106,22 @@ def _race(
             move="Update the weights" if n else "Start",
             code=[loss_gradient, descend, newton_direction if newton else overshoots],
             label=f"Update {n}" if n else "Start",
+            ask=quiz.about_a_race(runs, shown, n),
         )
 
     notes = [*picture.notes, *["The weights are in scaled units."] * data.scaled, land.note]
-    return Run(thinned(range(last + 1), 45, 15), frame, notes=notes, pace=0.5)
+    return Run(shown, frame, notes=notes, pace=0.5, script=lambda: _script(models))
+
+
+def _script(models: Mapping[str, LogisticRegression]) -> Script:
+    entries = "".join(f"    {name!r}: {written(model)},\n" for name, model in models.items())
+    return Script(
+        f"""solvers = {{
+{entries}}}
+for name, model in solvers.items():
+    model.solve(X, y)
+    print(f"{{name}}: {{model.stop_}} after {{model.n_iter_}} updates, at a loss of {{model.loss_:.4f}}")"""
+    )
 
 
 def _state(run: list[Update], step: Update) -> str:
@@ -142,6 +161,6 @@ NEWTON = Timeline(
     "newton",
     "Newton",
     needs("hours-studied"),
-    lambda data: [replace(RATE, default=1.5), *path_settings(data)],
+    lambda data: [rate_setting(data), *path_settings(data)],
     play_newton,
 )

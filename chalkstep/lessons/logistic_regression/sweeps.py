@@ -18,8 +18,10 @@ from chalkstep.figures.scores import error_curves, error_words
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Values
 from chalkstep.lessons.kit.solving import solving, taming_large_values
+from chalkstep.lessons.logistic_regression import quiz
 from chalkstep.lessons.logistic_regression.model import STRENGTHS, C, needs, trouble
 from chalkstep.lessons.logistic_regression.picture import SHADING_NOTE, Picture
 
@@ -83,11 +85,33 @@ def _sweep(
             move=f"Try {setting}",
             code=[mean_loss, penalty_strength] if name == "C" else [polynomial_features],
             label=setting,
+            ask=(quiz.about_the_penalty if name == "C" else quiz.about_terms)(models, xs, i),
         )
 
     notes = [*picture.notes, "A smaller C is a stronger penalty.", SHADING_NOTE]
     notes += ["The penalty is on the scaled weights."] * data.scaled
-    return Run(range(len(xs)), frame, notes=notes, pace=0.7)
+    return Run(
+        range(len(xs)), frame, notes=notes, pace=0.7, script=lambda: _script(data, name, choices)
+    )
+
+
+def _script(data: Dataset, name: str, choices: Sequence[tuple[float, int]]) -> Script:
+    strengths, degrees = zip(*choices, strict=True)
+    held, swept = (
+        (f"degree = {degrees[0]}", strengths) if name == "C" else (f"C = {strengths[0]}", degrees)
+    )
+    test = """
+    wrong = model.predict(polynomial_features(X_test, degree)) != y_test
+    print("  Test rows wrong:", wrong.sum())"""
+    return Script(
+        f"""{held}
+for {name} in {written(swept)}:
+    terms = polynomial_features(X, degree)
+    model = LogisticRegression(C=C).solve(terms, y)
+    print(f"{name} = {{{name}}}: the penalised loss is {{model.loss_:.3f}}")
+    print("  Training rows wrong:", (model.predict(terms) != y).sum()){test * bool(len(data.test))}""",
+        uses=[polynomial_features],
+    )
 
 
 def _weights(model: LogisticRegression) -> Floats:

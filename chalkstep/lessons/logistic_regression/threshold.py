@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms import LogisticRegression
+from algorithms.base import Ints
 from algorithms.classification_metrics import (
     at_threshold,
     auc,
@@ -21,9 +22,12 @@ from chalkstep.figures.charts import axis, chart, dots, line
 from chalkstep.figures.linear import score_title
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.text import count, num
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.kit.solving import solving, taming_large_values
+from chalkstep.lessons.logistic_regression import quiz
 from chalkstep.lessons.logistic_regression.model import L2, OPTIONAL_C, chosen_c, needs, trouble
 from chalkstep.lessons.logistic_regression.picture import SHADING_NOTE, Picture
 
@@ -48,9 +52,34 @@ def play(data: Dataset, values: Values) -> Run[float]:
     )
     keys = [style.key(c, name) for c, name in enumerate(data.classes)]
 
-    def frame(threshold: float) -> Frame:
+    def judged(threshold: float) -> tuple[Ints, Ints]:
         called = at_threshold(chances, threshold).astype(int)
-        confusion = confusion_matrix(y, called, labels=[0, 1])
+        return called, confusion_matrix(y, called, labels=[0, 1])
+
+    def ask(threshold: float) -> Ask | None:
+        """At each tenth. The ROC curve is already drawn, but it does not show precision."""
+        place = THRESHOLDS.index(threshold)
+        if place % 5 != 4:
+            return None
+        return quiz.about_precision(
+            threshold, judged(threshold)[1], judged(THRESHOLDS[place - 1])[1]
+        )
+
+    def script() -> Script:
+        X, y = ("X_test", "y_test") if held_back else ("X", "y")
+        return Script(
+            f"""model = {written(model)}.solve(X, y)
+p = model.predict_proba({X})[:, 1]
+for threshold in [0.1, 0.3, 0.5, 0.7, 0.9]:
+    confusion = confusion_matrix({y}, (p >= threshold).astype(int), labels=[0, 1])
+    print(f"At {{threshold}}: precision {{precision(confusion):.3f}}, recall {{recall(confusion):.3f}}")
+false_positive_rates, recalls, _ = roc_curve({y}, p)
+print("Area under the ROC curve:", round(auc(false_positive_rates, recalls), 3))""",
+            uses=[auc, confusion_matrix, precision, recall, roc_curve],
+        )
+
+    def frame(threshold: float) -> Frame:
+        called, confusion = judged(threshold)
         (tn, fp), (fn, tp) = confusion
         wrong = [data.rows[rows[(y == c) & (called != c)]][:200].tolist() for c in (0, 1)]
         table = Table(
@@ -82,6 +111,7 @@ def play(data: Dataset, values: Values) -> Run[float]:
             move=f"Act at {threshold:.0%}",
             code=[at_threshold, precision, recall, false_positive_rate],
             label=f"p ≥ {threshold:g}",
+            ask=ask(threshold),
         )
 
     notes = [
@@ -89,7 +119,9 @@ def play(data: Dataset, values: Values) -> Run[float]:
         f"Rings mark the wrong {part} rows. The model stays: only the threshold moves.",
         SHADING_NOTE,
     ]
-    return Run(THRESHOLDS, frame, notes=notes, start=THRESHOLDS.index(0.5), pace=SWEEP_PACE)
+    return Run(
+        THRESHOLDS, frame, notes=notes, start=THRESHOLDS.index(0.5), pace=SWEEP_PACE, script=script
+    )
 
 
 def _ratio(name: str, top: str, other: str, part: int, rest: int, value: float) -> str:
