@@ -8,12 +8,16 @@ import numpy as np
 from chalkstep.figures.text import num
 
 
-def sign(value: float, rule: Callable[..., Any], *operands: float) -> str:
-    """In LaTeX, = if the rule gives the value from the operands as they are written, else ≈."""
+def redone(rule: Callable[..., Any], *operands: float) -> float:
+    """What the rule gives from the operands as they are written."""
     written = np.array([num(operand).replace("−", "-") for operand in operands], float)
     with np.errstate(all="ignore"):
-        redone = float(rule(*written))
-    return "=" if num(redone) == num(value) else r"\approx"
+        return float(rule(*written))
+
+
+def sign(value: float, rule: Callable[..., Any], *operands: float) -> str:
+    """In LaTeX, = if the written operands give the value, else ≈."""
+    return "=" if num(redone(rule, *operands)) == num(value) else r"\approx"
 
 
 def equals(value: float, rule: Callable[..., Any], *operands: float) -> str:

@@ -1,5 +1,7 @@
 """The settings that the views share, the model that they describe, and its arithmetic."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -67,18 +69,60 @@ def shrunk(tree: Tree, G: float) -> str:
     return f"{num(G)} {'-' if G > 0 else '+'} {num(alpha)}" if abs(G) > alpha else "0"
 
 
-def gain_formula(tree: Tree, sides: Floats, gain: float) -> str:
+def weight_formula(tree: Tree, leaf: int) -> str:
+    (H, G), rules = tree.sums[leaf], penalties(tree)
+    if not tree.value[leaf] and rules.min_child_weight > H:
+        least = num(rules.min_child_weight)
+        return rf"H = {num(H)} < {least} \text{{, the least child weight, so leaf}} = 0"
+    top = r"G \text{ less } \alpha" if rules.reg_alpha else "G"
+    weight = equals(tree.value[leaf], leaf_weight, G, H, rules.reg_lambda, rules.reg_alpha)
+    return (
+        rf"\text{{leaf}} = -\frac{{{top}}}{{H + \lambda}} = "
+        rf"-\frac{{{shrunk(tree, G)}}}{{{num(H)} + {num(rules.reg_lambda)}}} {weight}"
+    )
+
+
+def weight_slips(tree: Tree, leaf: int) -> dict[str, float]:
+    (H, G), rules = tree.sums[leaf], penalties(tree)
+    slips = {}
+    if rules.reg_lambda:
+        slips["That leaves λ out of the denominator."] = leaf_weight(G, H, 0, rules.reg_alpha)
+    if rules.reg_alpha:
+        slips["That leaves out α, which comes off the size of G."] = leaf_weight(
+            G, H, rules.reg_lambda, 0
+        )
+    return {says: float(weight) for says, weight in slips.items()}
+
+
+def gain_of(rules: SecondOrder, *sums: float) -> float:
+    """From H and G on the left, the same on the right, and the same for the parent."""
+    H, G = np.reshape(sums, (3, 2)).T
+    return float(similarity(G, H, rules.reg_lambda, rules.reg_alpha) @ [1, 1, -1])
+
+
+def with_parent(sides: Floats) -> Floats:
     """`sides` holds (H, G) for the left and the right."""
-    rules, nodes = penalties(tree), np.vstack([sides, sides.sum(axis=0)])
+    return np.vstack([sides, sides.sum(axis=0)])
 
-    def redone(*shown: float) -> float:
-        H, G = np.reshape(shown, (3, 2)).T
-        return float(similarity(G, H, rules.reg_lambda, rules.reg_alpha) @ [1, 1, -1])
 
+def gain_formula(tree: Tree, sides: Floats, gain: float) -> str:
+    rules, nodes = penalties(tree), with_parent(sides)
     left, right, whole = (
         rf"\frac{{({shrunk(tree, G)})^2}}{{{num(H)} + {num(rules.reg_lambda)}}}" for H, G in nodes
     )
-    return rf"\text{{gain}} = {left} + {right} - {whole} {equals(gain, redone, *nodes.flat)}"
+    result = equals(gain, partial(gain_of, rules), *nodes.flat)
+    return rf"\text{{gain}} = {left} + {right} - {whole} {result}"
+
+
+def gain_slips(tree: Tree, sides: Floats, gain: float) -> dict[str, float]:
+    rules, nodes = penalties(tree), with_parent(sides)
+    slips = {"That has the paper's factor of ½, which the library leaves out.": gain / 2}
+    if rules.reg_lambda:
+        unpenalised = gain_of(replace(rules, reg_lambda=0), *nodes.flat)
+        slips["That leaves λ out of the denominators."] = unpenalised
+    if (parent := float(rules.impurity(nodes[2]))) > 1e-9:
+        slips["That is left + right. Take away the parent's similarity."] = gain + parent
+    return slips
 
 
 class Gradients(Arithmetic):
@@ -102,16 +146,7 @@ class Gradients(Arithmetic):
         return f"Each row's loss has a slope, the gradient g = {g}, and a curvature, the Hessian h = {h}."
 
     def leaf_formula(self, tree: Tree, leaf: int) -> str:
-        (H, G), rules = tree.sums[leaf], penalties(tree)
-        if not tree.value[leaf] and rules.min_child_weight > H:
-            least = num(rules.min_child_weight)
-            return rf"H = {num(H)} < {least} \text{{, the least child weight, so leaf}} = 0"
-        top = r"G \text{ less } \alpha" if rules.reg_alpha else "G"
-        weight = equals(tree.value[leaf], leaf_weight, G, H, rules.reg_lambda, rules.reg_alpha)
-        return (
-            rf"\text{{leaf}} = -\frac{{{top}}}{{H + \lambda}} = "
-            rf"-\frac{{{shrunk(tree, G)}}}{{{num(H)} + {num(rules.reg_lambda)}}} {weight}"
-        )
+        return weight_formula(tree, leaf)
 
     def leaf_words(self) -> str:
         return "A leaf adds up its rows' g and h as G and H, and its weight comes from those."
