@@ -23,6 +23,11 @@ export function unpack(json) {
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */
 export async function unzip(bytes) {
+  return unpack(await inflate(bytes));
+}
+
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+export function inflate(bytes) {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return unpack(await new Response(stream).text());
+  return new Response(stream).text();
 }
