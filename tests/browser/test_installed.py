@@ -39,6 +39,11 @@ def test_installed_outside_the_checkout(package, tmp_path, new_tab):
         text=True,
     )
     assert Path(where.strip()).is_relative_to(tmp_path)
+    export = [scripts / "chalkstep", "export", "kmeans?step=3", "-o", "lesson.html"]
+    subprocess.run(export, cwd=tmp_path, check=True)
+    offline = new_tab(tmp_path.as_uri())
+    offline.open("lesson.html")
+    offline.at_step(3)
     with serving([str(scripts / "chalkstep"), "--no-browser", "--port"], tmp_path) as address:
         tab = new_tab(address)
         tab.open("kmeans?data=six-to-cluster&k=2")
