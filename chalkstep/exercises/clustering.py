@@ -1,6 +1,7 @@
 """What the questions on clustering share: points on squared paper, and rows named in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,18 @@ from algorithms.base import Floats, Ints
 from chalkstep.exercises.kinds import Block, Part, Question
 from chalkstep.figures.text import exact, listing, num
 
+T = TypeVar("T")
 FEATURES = ("x1", "x2")
 
 
 def grid_points(rng: np.random.Generator, n: int, side: int = 9) -> Floats:
     """n different points, with whole coordinates from 1 to `side`."""
     return np.array(divmod(rng.choice(side * side, n, replace=False), side), float).T + 1
+
+
+def line_points(rng: np.random.Generator, n: int, top: int) -> Floats:
+    """n different points with one feature, a whole number from 1 to `top`."""
+    return np.array(rng.choice(top, (n, 1), replace=False) + 1, float)
 
 
 def about_points(X: Floats, given: Sequence[Block], parts: Sequence[Part]) -> Question:
@@ -51,3 +58,12 @@ def squares(a: Floats, b: Floats) -> str:
 
 def added(values: Iterable[float]) -> str:
     return " + ".join(map(num, values))
+
+
+def telling(right: T, slips: Mapping[str, T]) -> dict[str, T]:
+    """The slips that make a difference here. Of two with one result, the first is kept."""
+    kept: dict[str, T] = {}
+    for says, result in slips.items():
+        if result != right and result not in kept.values():
+            kept[says] = result
+    return kept

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.agglomerative import clusters_after, clusters_at, cut_tree
+from algorithms.base import Floats
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import line
@@ -12,8 +13,14 @@ from chalkstep.figures.clusters import LOOKS, round_steps
 from chalkstep.figures.panels import Across, Down, Row, Table
 from chalkstep.figures.text import count, exact, num
 from chalkstep.lessons.agglomerative.tree import LINKAGE, Hierarchy
-from chalkstep.lessons.kit.clustering import any_table, extra_settings, with_extra
+from chalkstep.lessons.kit.clustering import (
+    any_table,
+    extra_settings,
+    script_with_extra,
+    with_extra,
+)
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Setting, Values
 
 MOST_CLUSTERS = 20
@@ -81,13 +88,28 @@ def play_k(data: Dataset, values: Values) -> Run[int]:
         )
 
     ks = range(1, min(tree.n, MOST_CLUSTERS) + 1)
-    return Run(ks, frame, notes=[*added, *tree.notes()], start=_widest_gap(tree) - 1, pace=1)
+
+    def script() -> Script:
+        lines = f"""tree = AgglomerativeClustering(1, linkage={tree.linkage!r}).fit(X)
+for k in {ks}:
+    labels = cut_tree(tree.children_, k)
+    sizes = sorted(np.bincount(labels).tolist(), reverse=True)
+    print("k =", k, "leaves clusters of", sizes)"""
+        return script_with_extra(data, values, lines, cut_tree)
+
+    return Run(
+        ks, frame, notes=[*added, *tree.notes()], start=_widest_gap(tree) - 1, pace=1, script=script
+    )
+
+
+def cut_heights(merges: Floats) -> list[float]:
+    return round_steps(merges[-1] or 0.9)
 
 
 def play_height(data: Dataset, values: Values) -> Run[float]:
     data, added = with_extra(data, values)
     tree = Hierarchy(data, values["linkage"])
-    heights = round_steps(tree.heights[-1] or 0.9)
+    heights = cut_heights(tree.heights)
 
     def frame(height: float) -> Frame:
         # As by hand, 0.3 − 0.2 is exactly at a cut of 0.1.
@@ -102,9 +124,18 @@ def play_height(data: Dataset, values: Values) -> Run[float]:
             label=f"Height {exact(height)}",
         )
 
+    def script() -> Script:
+        lines = f"""tree = AgglomerativeClustering(1, linkage={tree.linkage!r}).fit(X)
+merges = tree.distances_ * (1 + 1e-11)  # So that rounding error puts none just under a cut.
+for height in {heights}:
+    k = clusters_at(merges, height)
+    sizes = np.bincount(cut_tree(tree.children_, k))
+    print("A cut at", height, "leaves", k, "clusters, the largest of", sizes.max())"""
+        return script_with_extra(data, values, lines, clusters_at, cut_tree)
+
     start = int(np.searchsorted(heights, tree.level[-_widest_gap(tree)], "right"))
     notes = [*added, *tree.notes()]
-    return Run(heights, frame, notes=notes, start=start, pace=2 * SWEEP_PACE)
+    return Run(heights, frame, notes=notes, start=start, pace=2 * SWEEP_PACE, script=script)
 
 
 def settings(data: Dataset) -> Sequence[Setting]:

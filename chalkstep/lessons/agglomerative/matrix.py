@@ -33,16 +33,21 @@ def listed(tree: Hierarchy, done: int) -> Ints:
     return clusters[places]
 
 
+def written_distances(distances: Floats) -> list[list[str]]:
+    write = fixed if 0.1 <= distances.max() < 1000 else num
+    return [[write(d) for d in row] for row in distances]
+
+
 def matrix(tree: Hierarchy, done: int, clusters: Ints, distances: Floats) -> Panel:
     k, newest = tree.n - done, clusters == tree.n + done - 1 if done else clusters < 0
     if k <= IN_NUMBERS:
-        write = fixed if 0.1 <= distances.max() < 1000 else num
+        texts = written_distances(distances)
         rows = [
             Row(
                 [
                     tree.key(cluster, done),
                     str(tree.size[cluster]),
-                    *("–" if j == i else write(d) for j, d in enumerate(distances[i])),
+                    *("–" if j == i else text for j, text in enumerate(texts[i])),
                 ],
                 mark="best" if newest[i] else "",
                 links=tree.links(cluster),

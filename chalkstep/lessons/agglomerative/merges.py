@@ -15,13 +15,26 @@ from chalkstep.figures.charts import dots
 from chalkstep.figures.distance import minkowski_terms
 from chalkstep.figures.panels import Across, Down, Trace, formula
 from chalkstep.figures.text import count, num
-from chalkstep.lessons.agglomerative.matrix import MEANINGS, listed, matrix, update
+from chalkstep.lessons.agglomerative import quiz
+from chalkstep.lessons.agglomerative.matrix import IN_NUMBERS, MEANINGS, listed, matrix, update
 from chalkstep.lessons.agglomerative.tree import LINKAGE, NAMED_LEAVES, Hierarchy
-from chalkstep.lessons.kit.clustering import any_table, extra_settings, with_extra
+from chalkstep.lessons.kit.clustering import (
+    any_table,
+    extra_settings,
+    script_with_extra,
+    with_extra,
+)
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import written
 from chalkstep.lessons.kit.settings import Values
 
 EARLY, MIDDLE, LATE = 12, 30, 18
+_SCRIPT = """model = AgglomerativeClustering(1, linkage={})
+*merges, tree = model.steps(X)
+print(len(X), "points take", len(merges), "merges. The last of them:")
+for merge in merges[-10:]:
+    a, b = merge.sizes
+    print(f"{{a}} and {{b}} points merge at height {{merge.height:.3f}}")"""
 
 
 def worth_showing(n: int) -> list[int]:
@@ -67,10 +80,10 @@ def play(data: Dataset, values: Values) -> Run[int]:
         return plane.paths(ties, style.MUTED, 1.3), tree.branches(range(start, stop), style.MUTED)
 
     def start_frame() -> Frame:
-        a, b = tree.children[0]
+        a, b = data.Z[:2]
         working = formula(
-            f"d = {minkowski_terms(data.Z[a], data.Z[b])} = {num(tree.heights[0])}",
-            title=f"From row {tree.name(a)} to row {tree.name(b)}",
+            f"d = {minkowski_terms(a, b)} = {num(float(np.linalg.norm(a - b)))}",
+            title=f"For example, from row {tree.name(0)} to row {tree.name(1)}",
         )
         caption = (
             f"Start with each of the {n:,} points as a cluster of its own, and the "
@@ -110,10 +123,15 @@ def play(data: Dataset, values: Values) -> Run[int]:
             others = clusters[done] != merge.cluster
             new_row = after[done][~others][0, others]
             c = int(new_row.argmin())
-            working = update(
-                tree, merge, clusters[done][others][c], before[done][:2, 2 + c], new_row[c]
-            )
+            sum_done = tree, merge, clusters[done][others][c], before[done][:2, 2 + c], new_row[c]
+            working, ask = update(*sum_done), quiz.new_distance(*sum_done)
+            # In single and complete linkage, the new distance is one of those in the matrix.
+            if merge.remaining < IN_NUMBERS and (
+                done % 2 or tree.linkage in ("single", "complete")
+            ):
+                ask = quiz.nearest_pair(tree, merge, clusters[done - 1], after[done - 1]) or ask
         else:
+            ask = None
             caption += " One cluster is left, so merging stops."
             working = formula(
                 rf"\text{{matrix: }} \frac{{{n} \times {n - 1}}}{{2}} = {n * (n - 1) // 2}"
@@ -144,9 +162,16 @@ def play(data: Dataset, values: Values) -> Run[int]:
             move="Merge the nearest two" if done - 1 in shown else f"Skip to merge {done:,}",
             code=[LINKAGES[tree.linkage], Table.merge],
             label=f"Merge {done:,}",
+            ask=ask,
         )
 
-    return Run(shown, frame, notes=[*added, *tree.notes()], pace=1)
+    return Run(
+        shown,
+        frame,
+        notes=[*added, *tree.notes()],
+        pace=1,
+        script=lambda: script_with_extra(data, values, _SCRIPT.format(written(tree.linkage))),
+    )
 
 
 TIMELINE = Timeline(

@@ -13,6 +13,7 @@ from chalkstep.figures.charts import axis, chart, counting_axis, dots, labels, l
 from chalkstep.figures.clusters import ClusterPlane, round_steps
 from chalkstep.figures.panels import Across, Button, Buttons, Down, Trace
 from chalkstep.figures.text import count, exact
+from chalkstep.lessons.dbscan import quiz
 from chalkstep.lessons.dbscan.model import (
     BORDER_RULE,
     MIN_POINTS,
@@ -22,8 +23,14 @@ from chalkstep.lessons.dbscan.model import (
     suggested_eps,
 )
 from chalkstep.lessons.dbscan.picture import LEGEND, cluster_table, kinds_of_point, outcome, reach
-from chalkstep.lessons.kit.clustering import any_table, extra_settings, with_extra
+from chalkstep.lessons.kit.clustering import (
+    any_table,
+    extra_settings,
+    script_with_extra,
+    with_extra,
+)
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
 
 MOST_MIN_POINTS = 20
@@ -97,9 +104,30 @@ def _sweep(
             move=f"Try {label}",
             code=[k_distances, neighbours, is_core],
             label=label,
+            ask=None if trial is trials[0] else quiz.clusters(label, model.labels_.max() + 1),
         )
 
-    return Run(trials, frame, notes=[*added, *notes(plane)], start=start, pace=2 * SWEEP_PACE)
+    return Run(
+        trials,
+        frame,
+        notes=[*added, *notes(plane)],
+        start=start,
+        pace=2 * SWEEP_PACE,
+        script=lambda: _script(data, trials, name.lower()),
+    )
+
+
+def _script(data: Dataset, trials: Sequence[Values], swept: str) -> Script:
+    values, held = trials[0], "minpts" if swept == "eps" else "eps"
+    rule = ', border="nearest"' * (values["border"] == "nearest")
+    lines = f"""{held} = {values[held]}
+for {swept} in {[trial[swept] for trial in trials]}:
+    model = DBSCAN(eps, min_samples=minpts{rule}).fit(X)
+    clusters = model.labels_.max() + 1
+    core = len(model.core_sample_indices_)
+    noise = np.sum(model.labels_ == -1)
+    print(f"{swept} = {{{swept}}}: {{clusters}} clusters, {{core}} core points, {{noise}} noise")"""
+    return script_with_extra(data, values, lines)
 
 
 EPS = Timeline(

@@ -15,6 +15,7 @@ from chalkstep.figures.clusters import ClusterPlane
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.style import Key
 from chalkstep.figures.text import count, elide, exact, listing, num, point
+from chalkstep.lessons.dbscan import quiz
 from chalkstep.lessons.dbscan.model import BORDER_RULE, MIN_POINTS, build, eps_setting, notes
 from chalkstep.lessons.dbscan.picture import (
     BORDER,
@@ -27,12 +28,27 @@ from chalkstep.lessons.dbscan.picture import (
     outcome,
     reach,
 )
-from chalkstep.lessons.kit.clustering import any_table, extra_settings, run_steps, with_extra
+from chalkstep.lessons.kit.clustering import (
+    any_table,
+    extra_settings,
+    run_steps,
+    script_with_extra,
+    with_extra,
+)
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import written
 from chalkstep.lessons.kit.settings import Values
 
 EARLY, SPREAD, EVENTS = 25, 55, 6
 _EMPTY = "Empty: go to the first row not yet reached, if any"
+_SCRIPT = """model = {}
+*visits, finish = model.steps(X)
+for visit in visits[:10]:
+    print("Visit", visit.number + 1, "finds", visit.n_neighbours, "neighbours:", visit.kind)
+
+print("Clusters:", model.labels_.max() + 1)
+print("Core points:", len(model.core_sample_indices_))
+print("Noise:", np.sum(model.labels_ == -1))"""
 KEYS = [
     *LEGEND,
     Key("queued (pale)", style.see_through(style.colour(0), 0.4), "circle"),
@@ -91,6 +107,9 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             else f"Skip to visit {visit.number + 1:,}",
             code=[neighbours, is_core],
             label=f"Visit {visit.number + 1:,}",
+            ask=quiz.visit(plane, visit, eps, least, visit.number in follows_on)
+            if visit.number
+            else None,
         )
 
     def last_frame(step: Finish) -> Frame:
@@ -122,6 +141,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
         lambda step: visit_frame(step) if isinstance(step, Visit) else last_frame(step),
         notes=[*added, *notes(plane)],
         pace=0.6,
+        script=lambda: script_with_extra(data, values, _SCRIPT.format(written(build(values)))),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.gmm import Expect, count_parameters, information_criterion, restrict
+from algorithms.kmeans import random_centres
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, axis_around, chart, dots
@@ -23,12 +24,19 @@ from chalkstep.lessons.gmm.model import (
 )
 from chalkstep.lessons.gmm.picture import notes, picture, plane_for
 from chalkstep.lessons.gmm.working import held_up, parameters
-from chalkstep.lessons.kit.clustering import START, any_table, extra_settings, with_extra
+from chalkstep.lessons.kit.clustering import (
+    START,
+    any_table,
+    extra_settings,
+    script_with_extra,
+    with_extra,
+)
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Number, Values
 
 MOST_COMPONENTS = 8
-_SHAPES = {
+SHAPES = {
     "full": "each component has its own ellipse, at any tilt",
     "tied": "all components share one ellipse",
     "diag": "each component has its own ellipse, lined up with the axes",
@@ -89,10 +97,13 @@ class Contest:
         return Table([self.heading, "Log-likelihood", "Parameters", "BIC"], rows)
 
 
+def _seeds(values: Values) -> range:
+    return range(values["start"], values["start"] + values["tries"])
+
+
 def best_run(data: Dataset, values: Values) -> list[Any]:
     """The last two steps of the likeliest start."""
-    seeds = range(values["start"], values["start"] + values["tries"])
-    runs = [mixture_steps(data, {**values, "start": seed})[-2:] for seed in seeds]
+    runs = [mixture_steps(data, {**values, "start": seed})[-2:] for seed in _seeds(values)]
     return max(runs, key=lambda steps: steps[-1].log_likelihood)
 
 
@@ -100,10 +111,35 @@ def _starts(values: Values, kind: str) -> str:
     return f"Best of {count(values['tries'], kind + ' start')}."
 
 
+def _script(data: Dataset, values: Values, ks: range | None = None) -> Script:
+    """For the sweep over these k, or without them, the one over covariance types."""
+    if ks:
+        name, loop, uses = "k", f"kind = {values['covariance']!r}\nfor k in {ks}:", []
+        prepare, start = "", "random_state=seed"
+    else:
+        name, loop, uses = (
+            "kind",
+            f"k = {values['k']}\nfor kind in {list(SHAPES)}:",
+            [random_centres],
+        )
+        prepare = "means = random_centres(X, k, np.random.default_rng(seed))\n        "
+        start = "means_init=means"
+    lines = f"""{loop}
+    fits = []
+    for seed in {_seeds(values)}:
+        {prepare}model = GaussianMixture(
+            k, covariance_type=kind, tol={values["tol"]}, reg_covar={values["floor"]}, {start}
+        )
+        fits.append(model.fit(X))
+    best = max(fits, key=lambda model: model.score(X))
+    print({name}, "log-likelihood:", round(best.score(X), 4), "BIC:", round(best.bic(X), 1))"""
+    return script_with_extra(data, values, lines, *uses)
+
+
 def play_types(data: Dataset, values: Values) -> Run[int]:
     data, added = with_extra(data, values)
-    runs = [best_run(data, {**values, "covariance": kind, "init": "random"}) for kind in _SHAPES]
-    names = [COVARIANCE.options[kind] for kind in _SHAPES]
+    runs = [best_run(data, {**values, "covariance": kind, "init": "random"}) for kind in SHAPES]
+    names = [COVARIANCE.options[kind] for kind in SHAPES]
     contest = Contest(data, "Covariance", names, runs)
     plane = plane_for(data, contest.fits)
     across = axis(
@@ -124,7 +160,7 @@ def play_types(data: Dataset, values: Values) -> Run[int]:
             parameters(data, fit),
         ]
         return Frame(
-            f"{names[i]} covariance: {_SHAPES[fit.covariance_type]}. {contest.verdict(i)}",
+            f"{names[i]} covariance: {SHAPES[fit.covariance_type]}. {contest.verdict(i)}",
             Across([picture(plane, fit, fit.responsibilities, size=1.15), Down(side)]),
             move=f"Try {names[i].lower()}",
             code=[restrict, count_parameters, information_criterion],
@@ -132,7 +168,11 @@ def play_types(data: Dataset, values: Values) -> Run[int]:
         )
 
     return Run(
-        range(len(runs)), frame, notes=[*added, *notes(plane), _starts(values, "random")], pace=2
+        range(len(runs)),
+        frame,
+        notes=[*added, *notes(plane), _starts(values, "random")],
+        pace=2,
+        script=lambda: _script(data, values),
     )
 
 
@@ -163,7 +203,12 @@ def play_k(data: Dataset, values: Values) -> Run[int]:
 
     note = _starts(values, "k-means")
     return Run(
-        ks, frame, notes=[*added, *notes(plane), note], start=int(np.argmin(contest.bics)), pace=1
+        ks,
+        frame,
+        notes=[*added, *notes(plane), note],
+        start=int(np.argmin(contest.bics)),
+        pace=1,
+        script=lambda: _script(data, values, ks),
     )
 
 

@@ -16,6 +16,7 @@ from chalkstep.lessons.gmm.model import (
     COVARIANCE,
     FLOOR,
     TOLERANCE,
+    build,
     chosen_row,
     mixture_steps,
     pick_point,
@@ -23,8 +24,16 @@ from chalkstep.lessons.gmm.model import (
 )
 from chalkstep.lessons.gmm.picture import notes, picture
 from chalkstep.lessons.gmm.working import responsibilities
-from chalkstep.lessons.kit.clustering import START, any_table, extra_settings, run_steps, with_extra
+from chalkstep.lessons.kit.clustering import (
+    START,
+    any_table,
+    extra_settings,
+    run_steps,
+    script_with_extra,
+    with_extra,
+)
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 
 SURE = 0.99
@@ -86,11 +95,24 @@ def play(data: Dataset, values: Values) -> Run[Mixture]:
         )
         return Frame(caption, view, move=move, code=[expect, assign_points], label=label)
 
+    def script() -> Script:
+        lines = f"""hard = KMeans({k}, random_state={values["start"]}).fit(X)
+soft = {written(build(data, {**values, "init": "kmeans"}))}.fit(X)
+print("They disagree on", np.sum(hard.labels_ != soft.labels_), "points")
+
+weights = np.full({k}, 1 / {k})
+for sigma in {written(widths)}:
+    circles = Mixture(weights, hard.cluster_centers_, np.full({k}, sigma**2), "spherical")
+    r, _ = expect(X, circles)
+    print(f"sigma = {{sigma}}: {{np.mean(r.max(axis=1) > {SURE}):.1%}} of points are over {SURE:.0%} sure")"""
+        return script_with_extra(data, values, lines, Mixture, expect)
+
     return Run(
         [fitted, *circles],
         frame,
         notes=[*added, *notes(plane), "Click a point to work it out."],
         pace=1,
+        script=script,
     )
 
 

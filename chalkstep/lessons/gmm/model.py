@@ -41,8 +41,7 @@ CONTENDER = Contender(
 )
 
 
-def mixture_steps(data: Dataset, values: Values) -> list[Any]:
-    """The start, then E and M steps in turn. The last is an E step, and holds the fitted model."""
+def build(data: Dataset, values: Values) -> GaussianMixture:
     k, means = values["k"], None
     if values["init"] == "placed":
         means = data.scaler.apply(placed_centres(data, values))
@@ -52,7 +51,7 @@ def mixture_steps(data: Dataset, values: Values) -> list[Any]:
         if len(means) < k:
             points = count(len(means), "distinct point")
             raise Unsuitable(f"The data has only {points}, too few for {k} components.")
-    model = GaussianMixture(
+    return GaussianMixture(
         k,
         covariance_type=values["covariance"],
         tol=values["tol"],
@@ -60,7 +59,11 @@ def mixture_steps(data: Dataset, values: Values) -> list[Any]:
         means_init=means,
         random_state=values["start"],
     )
-    return run_steps(model, data)
+
+
+def mixture_steps(data: Dataset, values: Values) -> list[Any]:
+    """The start, then E and M steps in turn. The last is an E step, and holds the fitted model."""
+    return run_steps(build(data, values), data)
 
 
 def point_setting(data: Dataset) -> Points:

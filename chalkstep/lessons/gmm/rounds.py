@@ -20,13 +20,14 @@ from chalkstep.figures.charts import axis_around, counting_axis
 from chalkstep.figures.clusters import ClusterPlane, score_chart
 from chalkstep.figures.panels import Across, Down, Panel
 from chalkstep.figures.text import count, fixed, num, percent
-from chalkstep.lessons.gmm import working
+from chalkstep.lessons.gmm import quiz, working
 from chalkstep.lessons.gmm.model import (
     COMPONENTS,
     COVARIANCE,
     DRAWN_STARTS,
     FLOOR,
     TOLERANCE,
+    build,
     chosen_row,
     mixture_steps,
     pick_point,
@@ -43,10 +44,12 @@ from chalkstep.lessons.kit.clustering import (
     centres_setting,
     extra_settings,
     placed_centres,
+    script_with_extra,
     with_extra,
 )
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import written
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 
 _POOLED = "equal weights, and one covariance: the points' spread about their nearest mean."
@@ -55,6 +58,13 @@ _STARTS = {
     "placed": "Start with your {}, " + _POOLED + " Click the plot to add one.",
     "kmeans": "Start with {}, each with the share, mean and covariance of a cluster that k-means found.",
 }
+_SCRIPT = """model = {}
+for step in model.steps(X):
+    if isinstance(step, Maximise):
+        print("Round", step.n_iter, "log-likelihood:", round(step.log_likelihood, 4))
+print("Weights:", model.weights_.round(4).tolist())
+print("Means:", model.means_.round(3).tolist())
+print("Covariances:", model.covariances_.round(4).tolist())"""
 
 
 def settings(data: Dataset) -> list[Setting]:
@@ -97,12 +107,16 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             caption = _refitted(step, likelihoods[step.n_iter - 1], values["floor"])
             work = working.refit(data, step, values["floor"])
             move, code, done = "M step: refit", [maximise, scatter, restrict], step.n_iter
+            ask = quiz.refit(data, step, steps[i - 1], values["floor"])
         else:
             work, code = (
                 (working.responsibilities if i else working.to_work_out)(data, step, row),
                 [expect, log_joint, log_gaussian],
             )
             move, done = "E step: share points", step.n_iter if i else 0
+            ask = (quiz.likeliest(plane, step, row) if i == 1 else None) or quiz.share(
+                data, step, row
+            )
             if not i:
                 caption = _STARTS[values["init"]].format(count(len(step.means), "mean"))
                 move, click = "Start", (add_centre(plane, yours) if placed else None) or click
@@ -124,10 +138,26 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             Down(side + [CLEAR_CENTRES] * placed),
         ]
         label = "Start" if not i else "End" if i == len(steps) - 1 else f"Round {(i + 1) // 2}"
-        return Frame(caption, Across(view), move=move, code=code, label=label)
+        # The E step that ends a collapse repeats the one before it.
+        follows_on = i - 1 in kept and type(step) is not type(steps[i - 1])
+        return Frame(
+            caption,
+            Across(view),
+            move=move,
+            code=code,
+            label=label,
+            ask=ask if follows_on else None,
+        )
 
     hints = "Drag a mean, or click a point."
-    return Run(kept, frame, notes=[*added, *notes(plane), hints])
+    return Run(
+        kept,
+        frame,
+        notes=[*added, *notes(plane), hints],
+        script=lambda: script_with_extra(
+            data, values, _SCRIPT.format(written(build(data, values))), Maximise
+        ),
+    )
 
 
 def _shared(data: Dataset, step: Expect, row: int) -> str:

@@ -1,6 +1,6 @@
 """What the clustering lessons share: starts that can be dragged, and points of the user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Points, Setting, Switch, Values
 
 MOST_K = 12
@@ -155,3 +156,14 @@ def with_extra(data: Dataset, values: Values) -> tuple[Dataset, list[str]]:
         else f"Showing only the {points} (see More)."
     )
     return joined, [note]
+
+
+def script_with_extra(
+    data: Dataset, values: Values, lines: str, *uses: Callable[..., Any]
+) -> Script:
+    """These lines, after one that adds any points of the user's to X. `data` holds them already."""
+    if extra := len(values["extra"]):
+        points = written(data.Z[-extra:])
+        joined = f"np.array({points})" if values["alone"] else f"np.vstack([X, {points}])"
+        lines = f"X = {joined}\n{lines}"
+    return Script(lines, uses=uses)

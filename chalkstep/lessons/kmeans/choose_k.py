@@ -23,6 +23,7 @@ from chalkstep.figures.text import fixed, num, percent
 from chalkstep.lessons.kit.clustering import START
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Number, Values
 
 STARTS = Number(
@@ -110,7 +111,27 @@ def play(data: Dataset, values: Values) -> Run[int]:
         )
 
     note = f"Each k shows the best of {len(seeds)} k-means++ starts." if len(seeds) > 1 else ""
-    return Run(ks, frame, notes=[*plane.notes(painted=False), note], pace=1)
+    return Run(
+        ks,
+        frame,
+        notes=[*plane.notes(painted=False), note],
+        pace=1,
+        script=lambda: _script(ks, seeds),
+    )
+
+
+def _script(ks: range, seeds: range) -> Script:
+    return Script(
+        f"""distances = euclidean(X, X)
+for k in {ks}:
+    fits = [KMeans(k, random_state=seed).fit(X) for seed in {seeds}]
+    best = min(fits, key=lambda model: model.inertia_)
+    print("k =", k, "sum of squares:", round(best.inertia_, 3))
+    if k > 1:
+        a, b = within_and_between(distances, best.labels_)
+        print("  mean silhouette:", silhouettes(a, b).mean().round(3))""",
+        uses=[euclidean, within_and_between, silhouettes],
+    )
 
 
 TIMELINE = Timeline(

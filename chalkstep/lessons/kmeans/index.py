@@ -16,9 +16,11 @@ from chalkstep.figures.distance import minkowski_terms
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, Trace, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, listing, num, point
-from chalkstep.lessons.kit.clustering import MOST_K, run_steps
+from chalkstep.lessons.kit.asking import Amount, Ask, Pick
+from chalkstep.lessons.kit.clustering import MOST_K, by_eye, pick_centre, run_steps
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Setting, Values
 from chalkstep.lessons.kmeans.working import centre_table
 
@@ -103,6 +105,12 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             view(members, [spokes, centre_marks(plane, centres)], working, table),
             move="Find nearest centre",
             code=[nearest_clusters],
+            ask=Ask(
+                "Click the centre whose cluster is searched first.",
+                pick_centre(plane, centres, probed[:1].tolist()),
+            )
+            if by_eye(plane, to_centres, 0.3)
+            else None,
         )
 
     def search() -> Frame:
@@ -118,11 +126,19 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             ),
             move="Search its points",
             code=[nearest_among],
+            ask=Ask(
+                "Once those points are searched, how many distances will this query have cost in all?",
+                Amount(
+                    k + len(members),
+                    {"That leaves out the distances to the centres.": len(members)},
+                    slack=0,
+                ),
+            ),
         )
 
     def check() -> Frame:
         caption = f"A full search finds nothing nearer than row {data.rows[found]}: the short cut was right."
-        if to_rows[truth] < to_rows[found] * (1 - 1e-10):
+        if missed := to_rows[truth] < to_rows[found] * (1 - 1e-10):
             caption = (
                 f"The short cut missed: row {data.rows[truth]}, over the border in cluster "
                 f"{labels[truth] + 1}, is nearer ({num(to_rows[truth])} against "
@@ -135,10 +151,33 @@ def play(data: Dataset, values: Values) -> Run[Any]:
             view(data.train, [plane.rings([found, truth])], working, table),
             move="Check every point",
             code=[nearest_among],
+            ask=Ask(
+                f"Will a full search find a point nearer than row {data.rows[found]}?",
+                Pick(["yes", "no"], ["yes" if missed else "no"]),
+            ),
         )
 
     return Run(
-        [build, compare, search, check], lambda make: make(), notes=plane.notes(painted=False)
+        [build, compare, search, check],
+        lambda make: make(),
+        notes=plane.notes(painted=False),
+        script=lambda: _script(model, query, values["probes"]),
+    )
+
+
+def _script(model: KMeans, query: Floats, probes: int) -> Script:
+    return Script(
+        f"""index = {written(model)}.fit(X)
+query = np.array({written(query)})
+
+clusters = nearest_clusters(query, index.cluster_centers_, probes={probes})
+members = np.flatnonzero(np.isin(index.labels_, clusters))
+found = nearest_among(query, X, members)
+truth = nearest_among(query, X, np.arange(len(X)))
+print("Distances measured:", index.n_clusters + len(members), "against", len(X))
+print("Nearest found, at:", np.linalg.norm(X[found] - query).round(3))
+print("Nearest of all, at:", np.linalg.norm(X[truth] - query).round(3))""",
+        uses=[nearest_clusters, nearest_among],
     )
 
 

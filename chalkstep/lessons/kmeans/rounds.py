@@ -162,6 +162,8 @@ def _script(model: KMeans) -> Script:
         f"""model = {written(model)}
 for step in model.steps(X):
     print(type(step).__name__, step.centres.round(3).tolist())
+print("Rounds:", model.n_iter_)
+print("Points in each cluster:", np.bincount(model.labels_).tolist())
 print("Sum of squares:", round(model.inertia_, 3))"""
     )
 
