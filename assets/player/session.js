@@ -2,6 +2,7 @@
 
 import { Address } from "./address.js";
 import { Editor } from "./editor.js";
+import { Modes } from "./modes.js";
 import { Player } from "./player.js";
 import { unpack } from "./unpack.js";
 
@@ -9,11 +10,13 @@ import { unpack } from "./unpack.js";
 /** @import {Run, Send} from "./types.js" */
 /**
  * @typedef {{page: string, visit: string, run: string, query: string, jumps: number, jumpTo: string,
- *   watch: string, complaints: string[], preview: string | null, tools: Editing}} Order
+ *   watch: string, complaints: string[], preview: string | null, tools: Editing, note: string,
+ *   quiz: boolean, present: boolean, hidden: string[]}} Order
  */
 /** @typedef {{setStateValue: (name: string, value: any) => void, setTriggerValue: (name: string, value: any) => void}} Python */
 
 const SETTINGS = "[data-testid=stSidebar]";
+const SHARE = ".st-key-share button";
 const CONNECTION = "data-test-connection-state";
 const PATIENCE = 600; // ms to wait for an answer before sending a newer request anyway.
 
@@ -25,6 +28,7 @@ export class Session {
     this.python.setTriggerValue("edit", { ...edit, step: this.#place }),
   );
   #listeners = new AbortController();
+  #modes;
   #shown = { run: "", whole: false, jumps: -1 };
   #told = "";
   #waiting = 0;
@@ -45,6 +49,17 @@ export class Session {
       () => this.#showAddress(),
     );
     this.player.allowEditing(this.#editor);
+    const { signal } = this.#listeners;
+    this.#modes = new Modes(this.player, this.#editor, (send) => this.#send(send), signal);
+    // The press goes to Python from here, so that it arrives together with the step on screen.
+    const share = (/** @type {Event} */ event) => {
+      if (!(this.player.run.frames.length && /** @type {Element} */ (event.target).closest(SHARE)))
+        return;
+      event.stopPropagation();
+      this.player.go(this.player.step);
+      this.python.setTriggerValue("share", { step: this.player.step });
+    };
+    document.addEventListener("click", share, { signal, capture: true });
     // Stepping tells Python nothing. But when the user reaches for a setting, it helps Python to
     // know which frame to make first.
     const tell = (/** @type {Event} */ { target }) => {
@@ -59,7 +74,7 @@ export class Session {
       this.python.setStateValue("step", step);
     };
     for (const type of ["pointerover", "pointerdown", "focusin"]) {
-      document.addEventListener(type, tell, { signal: this.#listeners.signal });
+      document.addEventListener(type, tell, { signal });
     }
     // Speak first after a break, so that a server which has forgotten us is put right at once.
     const app = /** @type {Element} */ (parent.closest(`[${CONNECTION}]`));
@@ -68,7 +83,7 @@ export class Session {
         this.python.setStateValue("step", this.#place);
     });
     observer.observe(app, { attributeFilter: [CONNECTION] });
-    this.#listeners.signal.onabort = () => observer.disconnect();
+    signal.onabort = () => observer.disconnect();
   }
 
   /** @param {Order} order */
@@ -85,6 +100,7 @@ export class Session {
     this.order = order;
     if (order.run !== before?.run) this.#badStep = [];
     this.#notify();
+    this.#modes.obey(order);
     if (order.preview && order.run !== this.#shown.run) this.#show(unpack(order.preview), false);
     this.#editor.obey(order.tools);
     this.#answered();

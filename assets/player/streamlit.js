@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { Editor } from "./editor.js";
+import { Handout } from "./handout.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { unpack, unzip } from "./unpack.js";
@@ -13,11 +14,12 @@ import { unpack, unzip } from "./unpack.js";
  * @template Data
  * @typedef {Python & {data: Data, parentElement: HTMLElement}} Component
  */
+/** @typedef {{aside: string[], table: string, chosen: boolean, borrowed: boolean}} Kept */
 
 const ID_LENGTH = 32;
 const KEPT = "chalkstep-table";
 const ready = Promise.all([
-  ...["player.css", "editor.css"].map((name) =>
+  ...["player.css", "editor.css", "modes.css", "handout.css"].map((name) =>
     load(element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href })),
   ),
   load(element("script", { src: new URL("plotly.js", import.meta.url).href })),
@@ -29,7 +31,10 @@ let session;
 let delivery;
 /** @type {WeakMap<HTMLElement, Stage>} */
 const stages = new WeakMap();
+/** @type {WeakMap<HTMLElement, Handout>} */
+const handouts = new WeakMap();
 let answered = "";
+let firstVisit = "";
 
 /** @param {Component<Order>} component */
 export async function screen(component) {
@@ -89,21 +94,36 @@ export async function sketch({ data, parentElement, setTriggerValue }) {
 }
 
 /**
- * Holds the visitor's table for this tab, and hands it to a session that does not know it.
- * @param {Component<{visit: string, unknown: boolean, waiting: boolean, table: string, chosen: boolean}>} component
+ * Holds the visitor's tables for this tab, and hands them to a session that does not know them.
+ * @param {Component<{visit: string, unknown: boolean, pressing: boolean, kept: Kept}>} component
  */
-export function keeper({ data: { visit, unknown, waiting, table, chosen }, setTriggerValue }) {
-  let kept = null;
+export function keeper({ data: { visit, unknown, pressing, kept }, setTriggerValue }) {
+  firstVisit ||= visit;
+  /** @type {Kept} */
+  let found = { aside: [], table: "", chosen: false, borrowed: false };
   try {
-    kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "null");
-    if (!unknown) sessionStorage.removeItem(KEPT);
-    if (table) sessionStorage.setItem(KEPT, JSON.stringify({ table, chosen }));
+    if (unknown) found = { ...found, ...JSON.parse(sessionStorage.getItem(KEPT) ?? "{}") };
+    else {
+      sessionStorage.removeItem(KEPT);
+      // If there is no room for both, the visitor's own come before one that they were sent.
+      if (kept.borrowed) sessionStorage.setItem(KEPT, JSON.stringify({ aside: kept.aside }));
+      else sessionStorage.setItem(KEPT, JSON.stringify({ ...kept, aside: [] }));
+      if (kept.borrowed || kept.aside.length) sessionStorage.setItem(KEPT, JSON.stringify(kept));
+    }
   } catch {
     // Storage is full or forbidden. The table then lasts as long as the session.
   }
-  if (!unknown || !(kept || waiting) || answered === visit) return;
+  if (!unknown || !(found.table || found.aside.length || pressing) || answered === visit) return;
   answered = visit;
-  setTriggerValue("restore", kept ?? { table: "", chosen: false });
+  setTriggerValue("restore", { ...found, resumed: visit !== firstVisit });
+}
+
+/** @param {Component<import("./handout.js").Shared>} component */
+export async function handout({ data, parentElement }) {
+  await ready;
+  const box = handouts.get(parentElement) ?? new Handout(parentElement);
+  handouts.set(parentElement, box);
+  box.show(data);
 }
 
 async function deliver() {

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from chalkstep.data.own import OwnTable, to_plain
 from chalkstep.lessons.kit.lesson import Lesson
@@ -22,13 +22,14 @@ from chalkstep.sharing.packed import IN_LINK
 
 # nginx allows 8 kB for the request's line, and for the Referer header that repeats it.
 LONGEST_LINK = 7500
+_ROOM_FOR_STEP = 12
 
 
 def write_link(moment: Moment, site: str) -> str:
     """`site` is the home page's address. `from` promises an `end`, so that a cut can be noticed."""
     table = {"table": _table_text(moment.own)} if moment.own else {}
     texts = {"v": VERSION, "from": "share", **to_texts(moment), **table, "end": "1"}
-    link = f"{site.rstrip('/')}/{moment.lesson.path}?{write_query(texts)}"
+    link = f"{site.rstrip('/')}/{moment.lesson.path}?{_query(texts)}"
     if len(link) > LONGEST_LINK:
         raise SharingError(
             f"This needs {len(link):,} characters, and a link can have {LONGEST_LINK:,}."
@@ -36,8 +37,15 @@ def write_link(moment: Moment, site: str) -> str:
     return link
 
 
-def write_query(texts: Mapping[str, str]) -> str:
-    return urlencode(texts, safe=",", quote_via=quote)
+def address_query(moment: Moment, table_text: str) -> str:
+    """For the address bar, which the player adds the step to. Only a table that fits is kept."""
+    texts = to_texts(moment)
+    whole = _query({"v": VERSION, **texts, "table": table_text})
+    return whole if table_text and len(whole) <= LONGEST_LINK - _ROOM_FOR_STEP else _query(texts)
+
+
+def _query(texts: Mapping[str, str]) -> str:
+    return urlencode(texts, safe=",")
 
 
 def open_link(text: str) -> Moment:

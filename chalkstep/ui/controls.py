@@ -1,7 +1,7 @@
 """The sidebar: a widget for each declared setting."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import streamlit as st
@@ -17,16 +17,35 @@ from chalkstep.ui.shell import DATA_PAGE, literal
 from chalkstep.ui.visit import Visit
 
 
-def sidebar(visit: Visit, setup: Setup, *, on_data_page: bool = False) -> None:
+def with_widgets(setup: Setup) -> list[Setting]:
+    """The choice of data is not among them: it has several."""
+    return [s for s in setup.link.settings.values() if not s.hidden and s.name != "data"]
+
+
+def sidebar(
+    visit: Visit, setup: Setup, *, on_data_page: bool = False, hidden: Collection[str] = ()
+) -> None:
     link = setup.link
-    elsewhere = ("data", "label") if on_data_page else ("data",)
-    visible = [s for s in link.settings.values() if not s.hidden and s.name not in elsewhere]
+    left_out = {*hidden, *(["label"] if on_data_page else [])}
+    visible = [
+        s
+        for s in with_widgets(setup)
+        if not left_out & {s.name, "data" if s.name in DATA_SETTINGS else "settings"}
+    ]
+    source = None if "data" in hidden else link.settings.get("data")
+    if not (visible or source):
+        return
     with st.sidebar:
         model, data = st.container(), st.container()
-        if isinstance(source := link.settings.get("data"), Choice):
+        if isinstance(source, Choice):
             with data:
                 st.header("Data", anchor=False)
                 _data_chooser(visit, source, link.values["data"], brief=on_data_page)
+                for table in visit.aside:
+                    st.button(
+                        f"Back to {literal(table.name)}", f"aside-{table.id}", icon=":material/undo:",
+                        on_click=visit.take_back, args=(table,),
+                    )  # fmt: skip
         if any(s.name not in DATA_SETTINGS and not s.folded for s in visible):
             model.header("Settings", anchor=False)
         more = st.expander("More") if any(setting.folded for setting in visible) else data

@@ -1,33 +1,53 @@
 """The visitor's table is kept in their own tab's storage, since a reload starts a new session."""
 
+from typing import Any
+
 import streamlit as st
 
 from chalkstep.data.own import from_keepsake
 from chalkstep.lessons.kit.data_choice import OWN
 from chalkstep.ui.player import component
-from chalkstep.ui.visit import current_visit
+from chalkstep.ui.visit import Visit, current_visit
 
 
 def keep() -> bool:
     """False while the page must wait to hear whether the tab has the table that its link names."""
     visit = current_visit()
-
-    def restore() -> None:
-        kept = st.session_state["keeper"].restore
-        visit.asked_tab = True
-        visit.own = visit.own or from_keepsake(kept["table"])
-        if visit.own and kept["chosen"] and not visit.from_link:
-            visit.shared.setdefault("data", OWN)
-
-    visit.asked_tab |= visit.own is not None
-    unknown = not visit.asked_tab
-    waiting = unknown and st.query_params.get("data") == OWN
+    visit.asked_tab |= visit.own is not None and visit.own is not visit.borrowed
+    unknown, brought = not visit.asked_tab, "table" in st.query_params
+    waiting = unknown and st.query_params.get("data") == OWN and not brought
     order = {
         "visit": visit.id,
         "unknown": unknown,
-        "waiting": waiting,
-        "table": visit.own.keepsake if visit.own else "",
-        "chosen": visit.shared.get("data") == OWN,
+        # Nothing is stored before the tab has answered, so with a table to store it must answer.
+        "pressing": waiting or brought or visit.own is not None,
+        "kept": {
+            "aside": [table.keepsake for table in visit.aside],
+            "table": visit.own.keepsake if visit.own else "",
+            "chosen": visit.shared.get("data") == OWN,
+            "borrowed": visit.own is visit.borrowed,
+        },
     }
-    component("keeper")(key="keeper", data=order, on_restore_change=restore)
+    component("keeper")(
+        key="keeper",
+        data=order,
+        on_restore_change=lambda: _restore(visit, st.session_state["keeper"].restore),
+    )
     return not waiting
+
+
+def _restore(visit: Visit, kept: dict[str, Any]) -> None:
+    visit.asked_tab = True
+    for older in filter(None, map(from_keepsake, reversed(kept["aside"]))):
+        visit.set_aside(older)
+    if not (table := from_keepsake(kept["table"])):
+        return
+    # A restarted server opens the link that the tab first came by, whose table may be outdated.
+    if not visit.own or (kept["resumed"] and not table.same_as(visit.own)):
+        visit.own = table
+    if table.same_as(visit.own):
+        visit.borrowed = visit.own if kept["borrowed"] else None
+    elif not kept["borrowed"]:
+        visit.set_aside(table)
+    if kept["chosen"] and not visit.from_link:
+        visit.shared.setdefault("data", OWN)

@@ -12,10 +12,10 @@ from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.long_runs import on_progress
 from chalkstep.lessons.kit.setup import Setup
 from chalkstep.lessons.kit.suiting import suited
-from chalkstep.ui import player
+from chalkstep.ui import player, share
 from chalkstep.ui.controls import bound, sidebar
 from chalkstep.ui.offers import offer
-from chalkstep.ui.shell import DATA_PAGE
+from chalkstep.ui.shell import DATA_PAGE, clear_the_window
 from chalkstep.ui.visit import Visit, current_visit
 
 # Seconds left to the browser to paint a new picture. Sent at once, the controls would be redrawn
@@ -27,24 +27,39 @@ def show(lesson: Lesson) -> None:
     visit = current_visit()
     arriving = visit.arrive(lesson.path)
     setup = visit.set_up(lesson)
+    if visit.present:
+        clear_the_window()
     with st.container(key="lesson"), _progress_bar():
         heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
         stage = st.container()
         # The picture goes out first: it is what the visitor is waiting for.
         run, frame = (None, None) if arriving else player.preview(setup, visit.step)
         with stage:
-            player.screen(visit, setup, frame)
+            player.screen(visit, lesson, setup, frame)
         if frame:
             time.sleep(PAINT_FIRST)
-        with heading:
-            _heading(visit, lesson, setup)
-        sidebar(visit, setup)
         instead = st.container(key="instead")
-        with st.expander("How it works"):
-            st.markdown(lesson.theory)
+        if not visit.present:
+            with heading:
+                _heading(visit, lesson, setup)
+            sidebar(visit, setup, hidden=visit.hidden)
+            _foot(visit, lesson)
         if not player.feed(setup, run) and "data" in setup.link.values:
             with instead:
                 _other_lessons(visit, lesson, setup)
+    if visit.sharing is not None:
+        share.dialog(visit, lesson, setup)
+
+
+def _foot(visit: Visit, lesson: Lesson) -> None:
+    def show_all() -> None:
+        visit.hidden = ()
+
+    if "theory" not in visit.hidden:
+        with st.expander("How it works"):
+            st.markdown(lesson.theory)
+    if visit.hidden:
+        st.button("Show the controls that this link hides", type="tertiary", on_click=show_all)
 
 
 def _other_lessons(visit: Visit, lesson: Lesson, setup: Setup) -> None:
@@ -67,7 +82,7 @@ def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:
     examples = {example.title: example for example in lesson.examples}
     titles = {timeline.key: timeline.title for timeline in lesson.timelines}
     st.title(lesson.title, anchor=False, width="stretch")
-    if len(titles) > 1:
+    if len(titles) > 1 and "views" not in visit.hidden:
         st.segmented_control(
             "View",
             list(titles),
@@ -77,7 +92,9 @@ def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:
             label_visibility="collapsed",
             **bound(visit, setup.link.settings["timeline"], setup.timeline.key, str),
         )
-    st.menu_button("Try this", list(examples), key="example", on_click=try_example)
+    if "examples" not in visit.hidden:
+        st.menu_button("Try this", list(examples), key="example", on_click=try_example)
+    share.button(visit)
 
 
 @contextmanager

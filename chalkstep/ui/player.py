@@ -14,7 +14,7 @@ import streamlit as st
 from cachetools import LRUCache, cached
 
 from chalkstep.data.dataset import Unsuitable
-from chalkstep.lessons.kit.lesson import Run
+from chalkstep.lessons.kit.lesson import Lesson, Run
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.packing import pack, pack_refusal
 from chalkstep.lessons.kit.setup import Setup
@@ -54,29 +54,36 @@ def preview(setup: Setup, step: str) -> tuple[Run[Any] | None, str | None]:
         return None, None
 
 
-def screen(visit: Visit, setup: Setup, frame: str | None) -> None:
+def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> None:
     def on_step() -> None:
         visit.step = str(st.session_state["screen"].step)
 
     def on_send() -> None:
         message = st.session_state["screen"].send
         visit.step = str(message["step"])
-        (visit.open if message["whole"] else visit.change)(parse_query(message["query"]))
+        (visit.follow if message["whole"] else visit.change)(parse_query(message["query"]))
 
     def on_edit() -> None:
         message = st.session_state["screen"].edit
         visit.step = str(message["step"])
         editing.apply(visit, setup, message, in_lesson=True)
 
+    def on_share() -> None:
+        visit.sharing = str(st.session_state["screen"].share["step"])
+
     order = {
         "page": visit.page,
         "visit": visit.id,
         "run": setup.id,
-        "query": setup.link.query,
+        "query": visit.address(lesson, setup),
         "jumps": visit.jumps,
         "jumpTo": visit.jump_to,
         "watch": visit.watch,
         "complaints": visit.complaints(setup),
+        "note": visit.note,
+        "quiz": visit.quiz,
+        "present": visit.present,
+        "hidden": visit.hidden,
         "preview": frame,
         "tools": editing.tools(visit, setup),
     }
@@ -86,6 +93,7 @@ def screen(visit: Visit, setup: Setup, frame: str | None) -> None:
         on_step_change=on_step,
         on_send_change=on_send,
         on_edit_change=on_edit,
+        on_share_change=on_share,
     )
 
 

@@ -9,6 +9,7 @@ from chalkstep.paths import ASSETS
 
 DATA_PAGE = "pages/data.py"
 _STYLE = f"<style>{(ASSETS / 'shell.css').read_text('utf-8')}</style>"
+_PRESENTING = f"<style>{(ASSETS / 'presenting.css').read_text('utf-8')}</style>"
 _LOGO = (ASSETS / "logo.svg").read_text("utf-8")
 
 
@@ -16,6 +17,10 @@ def dress() -> None:
     st.set_page_config(page_icon=_LOGO, layout="wide", initial_sidebar_state=270)
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+
+
+def clear_the_window() -> None:
+    st.html(_PRESENTING)
 
 
 def page_file(lesson: Lesson) -> str:

@@ -13,13 +13,18 @@ import streamlit as st
 from chalkstep.data.columns import Proposal
 from chalkstep.data.own import OwnTable
 from chalkstep.data.upload import Upload
+from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.data_choice import OWN, SHARED, choose_table
 from chalkstep.lessons.kit.lesson import Lesson
-from chalkstep.lessons.kit.link import Link
+from chalkstep.lessons.kit.link import Link, parse_query
 from chalkstep.lessons.kit.setup import Setup, set_up
+from chalkstep.sharing import Moment, SharingError
+from chalkstep.sharing.links import address_query, open_texts
 
 _NEW_FEATURES = {"label", "x", "y", "use", "encode"}
 MOST_UNDOS = 40
+MOST_ASIDE = 3
+TYPED = "Typed table"
 
 
 @dataclass
@@ -52,6 +57,15 @@ class Visit:
     )
     last_edit: dict[str, Any] = field(default_factory=dict)
     asked_tab: bool = False  # Whether any table kept in the browser has been seen, or outdated.
+    note: str = ""
+    quiz: bool = False
+    present: bool = False
+    hidden: tuple[str, ...] = ()
+    unread: str = ""  # Why the last link could not be read.
+    borrowed: OwnTable | None = None  # One that was shared with them, and so can be had again.
+    linked: tuple[OwnTable, str] | None = None  # The table that came in a link, and its text there.
+    aside: list[OwnTable] = field(default_factory=list)  # Their own, which shared ones displaced.
+    sharing: str | None = None  # The step being shared, while that dialog is open.
     # Streamlit starts a rerun without waiting for the last one, which may be midway through an edit.
     editing: threading.Lock = field(default_factory=threading.Lock)
 
@@ -59,14 +73,59 @@ class Visit:
         """Take in the address on coming to a page. False if the visitor was already here."""
         if page == self.page:
             return False
-        self.page = page
+        self.page, self.sharing = page, None
         if texts := {name: text for name, text in st.query_params.items() if name != "way"}:
-            self.open(texts)
+            self.follow(texts)
         else:
-            self.watch = ""
+            self.watch, self.note, self.present, self.hidden = "", "", False, ()
             self.change({"step": ""})
             self.just_set = {"data"}
         return True
+
+    def follow(self, texts: Mapping[str, str]) -> None:
+        """Open a whole link, with its table, note and modes."""
+        if not (lesson := all_lessons().get(self.page or "")):
+            return self.open(texts)
+        try:
+            moment = open_texts(lesson, texts)
+        except SharingError as reason:
+            self.receive(Moment(lesson))
+            self.unread = f"{reason} Below is the lesson as it usually opens."
+            return None
+        self.receive(moment)
+        if moment.own and self.own:
+            self.linked = (self.own, texts["table"])
+        return None
+
+    def receive(self, moment: Moment) -> None:
+        self.page = moment.lesson.path
+        if moment.own and not moment.own.same_as(self.own):
+            self._displace(moment.own)
+            self.borrowed = moment.own
+        self.open(moment.texts)
+        self.note, self.hidden = moment.note, moment.hidden
+        self.quiz, self.present = moment.quiz, moment.present
+
+    def moment(self, lesson: Lesson, setup: Setup) -> Moment:
+        """All that is on the page but the step."""
+        texts = parse_query(setup.link.query)
+        own = self.own if texts.get("data") == OWN else None
+        return Moment(lesson, texts, own, self.note, self.quiz, self.present, self.hidden)
+
+    def address(self, lesson: Lesson, setup: Setup) -> str:
+        """No table gets into the address bar unless it came by way of it, just as it is."""
+        moment = self.moment(lesson, setup)
+        table, text = self.linked or (None, "")
+        return address_query(moment, text if moment.own is table else "")
+
+    def set_aside(self, table: OwnTable) -> None:
+        others = [other for other in self.aside if not other.same_as(table)]
+        self.aside = [table, *others][:MOST_ASIDE]
+
+    def take_back(self, table: OwnTable) -> None:
+        self.aside = [other for other in self.aside if other is not table]
+        self._displace(table)
+        self.adopt(table)
 
     def open(self, texts: Mapping[str, str], watch: str = "") -> None:
         """Replace every choice with those of a link."""
@@ -76,7 +135,11 @@ class Visit:
 
     def change(self, texts: Mapping[str, str]) -> None:
         texts = dict(texts)
-        self.just_set, self.from_link = set(texts) - {"step"}, False
+        if "quiz" in texts:
+            self.quiz = texts.pop("quiz") == "on"
+        if "present" in texts:
+            self.present = texts.pop("present") == "on"
+        self.just_set, self.from_link, self.unread = set(texts) - {"step"}, False, ""
         if "timeline" in texts or "data" in texts:
             self.watch = ""
             self.just_set.add("data")
@@ -106,15 +169,21 @@ class Visit:
         """If it could not be read, the data stays as it was."""
         if reading := upload.reading:
             self.history.clear()
-            self.adopt(OwnTable(upload.name, reading.table, tuple(reading.notes), chosen))
+            # The grid starts from the table in use, so what is typed there may hold its cells.
+            private = upload.name != TYPED or bool(self.in_use and self.in_use.private)
+            notes = tuple(reading.notes)
+            self.adopt(OwnTable(upload.name, reading.table, notes, chosen, private=private))
         self.upload = upload
+
+    @property
+    def in_use(self) -> OwnTable | None:
+        return self.own if self.shared.get("data") == OWN else None
 
     @property
     def corrigible(self) -> bool:
         """Whether the table in use is just as the reader gave it, and so can be read again."""
         reading = self.upload and self.upload.reading
-        in_use = self.own if self.shared.get("data") == OWN else None
-        return bool(reading and in_use and in_use.table is reading.table)
+        return bool(reading and self.in_use and self.in_use.table is reading.table)
 
     def adopt(self, own: OwnTable) -> None:
         self.own = own
@@ -142,13 +211,26 @@ class Visit:
 
     def complaints(self, setup: Setup) -> list[str]:
         link = setup.link
+        if self.unread:
+            return [self.unread]
         if "data" in link.problems and "data" in self.just_set:
             return [link.problems["data"]]  # Other data explains the rest.
         said = [text for name, text in link.problems.items() if name in self.just_set]
         unknown = sorted(self.just_set - {*link.values, *SHARED})
         if unknown and self.from_link and not setup.refusal:
             said.append(f"This view has no setting called {', '.join(unknown)[:80]}.")
+        if self.from_link and self.aside and self.in_use and self.in_use is self.borrowed:
+            said.append(
+                f"This lesson came with a table. Yours, “{self.aside[0].name[:60]}”, is set aside: "
+                "get it back on the Data page."
+            )
         return said
+
+    def _displace(self, table: OwnTable) -> None:
+        if self.own and self.own is not self.borrowed:
+            self.set_aside(self.own)
+        self.own = table
+        self.history.clear()
 
     def _store(self, name: str, text: str) -> None:
         (self.shared if name in SHARED else self.by_page.setdefault(self.page, {}))[name] = text
