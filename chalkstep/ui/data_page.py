@@ -16,7 +16,7 @@ from chalkstep.figures.charts import axis_around, chart
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num
 from chalkstep.lessons import all_lessons
-from chalkstep.lessons.kit.data_choice import NONE
+from chalkstep.lessons.kit.data_choice import NONE, OWN
 from chalkstep.lessons.kit.lesson import Lesson, Needs, Timeline
 from chalkstep.lessons.kit.packing import pack_panel
 from chalkstep.lessons.kit.setup import Setup
@@ -122,7 +122,7 @@ def _summary(visit: Visit, setup: Setup, source: OwnTable) -> None:
     def relabel() -> None:
         name = st.session_state[key]
         left_out = {other: why for other, why in source.proposal.left_out.items() if other != name}
-        visit.adopt(replace(source, chosen=Proposal(None if name == NONE else name, left_out)))
+        _settle(visit, source, Proposal(None if name == NONE else name, left_out))
 
     options, key = [*table.columns, NONE], f"label-{source.id if mine else source.name}"
     st.selectbox(
@@ -132,6 +132,14 @@ def _summary(visit: Visit, setup: Setup, source: OwnTable) -> None:
     )  # fmt: skip
     _balance(source, label)
     _columns(visit, source, label)
+
+
+def _settle(visit: Visit, source: OwnTable, chosen: Proposal) -> None:
+    """`source` is the table as the widget knew it. Points may have been drawn on it since."""
+    with visit.editing:
+        latest = (visit.shared.get("data") == OWN and visit.own) or source
+        if latest.table.columns.equals(source.table.columns):
+            visit.adopt(replace(latest, chosen=chosen))
 
 
 def _lessons(visit: Visit, setup: Setup, source: OwnTable) -> None:
@@ -185,8 +193,8 @@ def _columns(visit: Visit, source: OwnTable, label: str | None) -> None:
             visit.take(
                 replace(upload, options=options), Proposal(label, out) if source.chosen else None
             )
-        else:
-            visit.adopt(replace(source, chosen=Proposal(label, out)))
+        elif out != left_out:  # A grid also reports, with no edits, when it is first drawn.
+            _settle(visit, source, Proposal(label, out))
 
     about = {
         "Use": [name not in left_out for name in names],

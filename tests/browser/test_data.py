@@ -166,11 +166,23 @@ def test_every_drawing_tool(tab):
     assert table[["x1", "x2"]].to_numpy().ravel() == pytest.approx([2, 8, 8, 2], abs=0.05)
 
 
+def test_no_click_is_lost_while_the_page_is_being_redrawn(tab):
+    open_data(tab, "Draw")
+    click(tab, "Start an empty drawing")
+    says(tab, "· 0 rows")
+    tab.player = tab.page.locator(".sketch")
+    expect(tab.player.get_by_role("button", name="B", exact=True)).to_have_count(0)
+    for i in range(15):
+        tab.page.mouse.click(*tab.pixel(1 + i / 2, 1 + i % 7), delay=40 * (i % 4))
+    says(tab, "15 rows")
+
+
 def test_a_finger_draws_and_the_page_stays_put(new_tab, address):
     tab = new_tab(address, viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
     open_data(tab, "Draw")
     click(tab, "Brush")
     tab.player = tab.page.locator(".sketch")
+    tab.page.evaluate("Math.random = () => 0.5")  # No scatter, which could throw one off the plot.
     start, finger = tab.pixel(0, -1), tab.page.context.new_cdp_session(tab.page)
     for kind, rise in [("Start", 0), ("Move", 30), ("Move", 60), ("Move", 85), ("End", 0)]:
         points = [] if kind == "End" else [{"x": start[0], "y": start[1] - rise}]
