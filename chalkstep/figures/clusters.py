@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,22 @@ LOOKS = len(style.COLOURS)  # With more clusters than this, colours and shapes c
 
 
 class ClusterPlane(Plane):
-    """Every row, on equal scales. With one feature, the points lie along a band.
+    """Every row unless `thin`, on equal scales. With one feature, the points lie along a band.
 
     That band is from -0.2 to 0.2 on an upright axis with no meaning, unless `above` names a
     quantity, and its greatest value, to be drawn over the band.
     """
 
     def __init__(
-        self, data: Dataset, *, include: Any = (), above: tuple[str, float] | None = None
+        self,
+        data: Dataset,
+        *,
+        include: Any = (),
+        above: tuple[str, float] | None = None,
+        thin: bool = False,
     ) -> None:
         super().__init__(data, equal=True, include=include)
-        self.shown = data.train
+        self.shown = self.shown if thin else data.train
         if self.flat:
             name, top = above or ("", 1)
             heights = np.random.default_rng(0).uniform(-0.2, 0.2, len(data.X)) * (len(data.X) > 20)
@@ -48,9 +54,14 @@ class ClusterPlane(Plane):
     def marks(self, rows: Ints, *args: Any, **look: Any) -> Trace:
         trace = super().marks(rows, *args, **look)
         if self.flat:
-            pairs = zip(trace["customdata"], trace["x"], strict=True)
-            trace["hovertext"] = [f"Row {row} ({exact(x)})" for row, x in pairs]
+            trace["hovertext"] = [self._tips[row] for row in trace["customdata"].tolist()]
         return trace
+
+    @cached_property
+    def _tips(self) -> dict[int, str]:
+        """By row number. They leave out the height, which means nothing."""
+        pairs = zip(self.data.rows.tolist(), self.rounded(self.xy)[0].tolist(), strict=True)
+        return {row: f"Row {row} ({exact(x)})" for row, x in pairs}
 
     def notes(self, *, painted: bool = False) -> list[str]:
         spread = self.flat and len(self.xy) > 20

@@ -137,7 +137,7 @@ def test_outlines_are_convex_hulls():
 
 def test_two_thousand_points_fit_the_budget():
     size, memory = size_and_memory(LESSON, "n=2000&data=uniform")
-    assert size < 5e6 and memory < 200e6
+    assert size < 1e6 and memory < 200e6
 
 
 def test_heights_that_differ_only_by_rounding_error_tie():

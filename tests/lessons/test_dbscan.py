@@ -96,7 +96,7 @@ def test_no_eps_suits_uneven_density():
 
 def test_two_thousand_points_fit_the_budget():
     size, memory = size_and_memory(LESSON, "n=2000&data=uniform&eps=0.07")
-    assert size < 5e6 and memory < 100e6
+    assert size < 1e6 and memory < 100e6
 
 
 def test_a_distance_is_never_rounded_onto_the_wrong_side_of_eps():

@@ -126,3 +126,16 @@ def test_a_bic_won_by_collapse_is_not_passed_off_as_fair():
     first, *_, last = frames_of(LESSON, "timeline=sweep&data=six-points")
     assert "floor" not in first.caption
     assert "lowest of all. The floor holds up components 1, 2, 3, 4, 5 and 6." in last.caption
+
+
+def test_a_large_table_is_thinned_but_keeps_its_colours_and_its_extra_points():
+    setup = set_up(LESSON, parse_query("timeline=curves&n=3000&init=kmeans&extra=3.2&point=3.2"))
+    run, x = setup.run(), np.append(setup.data.X, 3.2)
+    frame = run.frame(1)
+    traces = [t for t in frame.view.panels[0].traces if "hovertext" in t]
+    rows = np.concatenate([trace["customdata"] for trace in traces])
+    assert len(rows) == 2000 and 3001 in rows and "Row 3001 goes" in frame.caption
+    assert "The plot shows 2,000 of the 3,001 rows." in run.notes
+    for trace, mean in zip(traces, column(tables_of(frame)[1], "Mean μ"), strict=True):
+        assert len(trace["marker"]["color"]) == len(trace["x"]) == len(trace["hovertext"])
+        assert x[trace["customdata"] - 1].mean() == pytest.approx(mean, abs=0.1)

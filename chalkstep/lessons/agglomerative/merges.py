@@ -41,7 +41,8 @@ def worth_showing(n: int) -> list[int]:
     """Numbers of merges done: the first few, the last few, and ever closer ones between."""
     if n <= EARLY + MIDDLE + LATE:
         return list(range(n))
-    between = n - np.geomspace(LATE, n - EARLY, MIDDLE).round().astype(int)
+    middle = min(MIDDLE, 1000 * MIDDLE // n)  # Each frame sends every point again.
+    between = n - np.geomspace(LATE, n - EARLY, middle).round().astype(int)
     return sorted({*range(EARLY), *between.tolist(), *range(n - LATE, n)})
 
 

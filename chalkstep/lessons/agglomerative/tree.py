@@ -34,6 +34,7 @@ CONTENDER = Contender(
     most_rows=MOST_ROWS,
 )
 NAMED_LEAVES = 20
+PIXELS = 600  # About a dendrogram's width. Detail that is finer than this is not sent.
 
 
 class Hierarchy:
@@ -64,6 +65,10 @@ class Hierarchy:
             look[larger], look[smaller] = look[merge.cluster], merge.remaining
         self.first, self.x, self.look = np.array(first), np.round(x, 2), np.array(look)
         self.top, self.power = 1.12 * self.heights[-1] or 1, 0.5 if squeezed else 1
+        self.tiny = self.size <= max(1, n // PIXELS)
+        self.foot = np.where(
+            self.tiny, 0, self.level
+        )  # A tiny cluster is drawn as one upright line.
         self.outlines: dict[int, Floats] = {}
 
     def members(self, cluster: int) -> Ints:
@@ -113,7 +118,7 @@ class Hierarchy:
     def _patches(self, done: int) -> list[Trace]:
         """A tinted outline round each cluster, except in single linkage, where they can nest."""
         clusters = self.standing(done)
-        clusters = clusters[(clusters >= self.n) & (self.linkage != "single")]
+        clusters = clusters[~self.tiny[clusters] & (self.linkage != "single")]
         for cluster in set(clusters.tolist()) - self.outlines.keys():
             self.outlines[cluster] = hull(self.plane.xy[self.members(cluster)])
         looks = self.look[clusters] % LOOKS
@@ -131,47 +136,40 @@ class Hierarchy:
     def branches(self, merges: Any, colour: str, width: float = 0) -> Trace:
         """A bracket for each of these merges, which are numbered from 0."""
         merges = np.asarray(merges, np.intp)
+        merges = merges if width else merges[~self.tiny[self.n + merges]]
         (left, right), joined = self.children[merges].T, self.n + merges
         x = self.x[np.column_stack([left, left, right, right])]
-        y = self.level[np.column_stack([left, joined, joined, right])]
+        y = np.column_stack(
+            [self.foot[left], self.level[joined], self.level[joined], self.foot[right]]
+        )
         return self._lines(x, y, colour, width)
 
     def stems(self, clusters: Ints, height: float) -> Trace:
         """A line from each of these clusters up to this height."""
-        y = np.column_stack([self.level[clusters], np.full(len(clusters), height)])
+        clusters = clusters[:: 1 + len(clusters) // PIXELS]
+        y = np.column_stack([self.foot[clusters], np.full(len(clusters), height)])
         return self._lines(self.x[np.column_stack([clusters, clusters])], y, style.FAINT, 0)
 
     def dendrogram(self, traces: Sequence[Trace], done: int, **more: Any) -> Figure:
         """These traces, over a mark for each point in its cluster's colour."""
-        looks = self.looks(done)
-        leaves = []
-        for look in np.unique(np.where(looks < 0, -1, looks % LOOKS)).tolist():
-            rows = np.flatnonzero(looks < 0 if look < 0 else (looks >= 0) & (looks % LOOKS == look))
-            colour = style.FAINT if look < 0 else style.colour(look)
-            leaves.append(
-                dots(
-                    self.x[rows],
-                    [0] * len(rows),
-                    colour,
-                    self.plane.point_size,
-                    style.symbol(look),
-                    edge_width=0,
-                )
-                | (
-                    {
-                        "customdata": self.data.rows[rows],
-                        "hovertext": [f"Row {row}" for row in self.data.rows[rows]],
-                    }
-                    if self.n <= 100
-                    else {}
-                )
-            )
+        drawn = self.order[:: 1 + 2 * self.n // (PIXELS + 1)]
+        looks = self.looks(done)[drawn]
+        looks = np.where(looks < 0, -1, looks % LOOKS)
+        leaves = [self._leaves(drawn[looks == look], look) for look in np.unique(looks).tolist()]
         return Figure([*traces, *leaves], self._layout, **more)
 
     def notes(self) -> list[str]:
         scaled = ["Distances are in scaled units."] * self.data.scaled
         many = [f"Past {LOOKS} clusters, colours repeat."] * (self.n > LOOKS)
         return [*self.plane.notes(), *scaled, *many]
+
+    def _leaves(self, rows: Ints, look: int) -> Trace:
+        colour, size = style.FAINT if look < 0 else style.colour(look), self.plane.point_size
+        marks = dots(self.x[rows], [0] * len(rows), colour, size, style.symbol(look), edge_width=0)
+        if self.n > 100:
+            return marks
+        numbers = self.data.rows[rows]
+        return marks | {"customdata": numbers, "hovertext": [f"Row {row}" for row in numbers]}
 
     def _lines(self, x: Floats, y: Floats, colour: str, width: float) -> Trace:
         gap = np.full((len(x), 1), np.nan)

@@ -40,6 +40,7 @@ from chalkstep.lessons.kit.script import written
 from chalkstep.lessons.kit.settings import Values
 
 EARLY, SPREAD, EVENTS = 25, 55, 6
+MOST_DRAWN = 110_000  # Points, over the spread of frames: each frame sends them all again.
 _EMPTY = "Empty: go to the first row not yet reached, if any"
 _SCRIPT = """model = {}
 *visits, finish = model.steps(X)
@@ -58,9 +59,10 @@ KEYS = [
 
 def worth_showing(visits: Sequence[Visit]) -> list[Visit]:
     """The first visits, an even spread of the rest, and the first few of each kind of event."""
+    spread = min(SPREAD, MOST_DRAWN // len(visits))
     numbers = {
         *range(len(visits))[:EARLY],
-        *np.linspace(0, len(visits) - 1, SPREAD).round().astype(int),
+        *np.linspace(0, len(visits) - 1, spread).round().astype(int),
     }
     for happened in (
         lambda visit: visit.starts_cluster,

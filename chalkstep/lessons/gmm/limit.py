@@ -50,8 +50,8 @@ def play(data: Dataset, values: Values) -> Run[Mixture]:
         Mixture(np.full(k, 1 / k), hard.centres, np.full(k, width**2), "spherical")
         for width in widths
     ]
-    plane = ClusterPlane(data)
-    row = chosen_row(data, values, expect(data.Z, circles[3])[0])
+    plane = ClusterPlane(data, thin=True)
+    row = chosen_row(plane, values, expect(data.Z, circles[3])[0])
     traces = [
         *cell_traces(plane, hard.centres),
         *cluster_points(plane, hard.labels),

@@ -11,6 +11,7 @@ from algorithms.distances import euclidean
 from algorithms.kmeans import random_centres
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures.panels import Send
+from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count
 from chalkstep.lessons.kit.clustering import START, K, placed_centres, run_steps
 from chalkstep.lessons.kit.lesson import Contender
@@ -74,9 +75,10 @@ def pick_point(data: Dataset) -> Send:
     return {"point": ",".join(["{x}", "{y}"][: len(data.axes)])}
 
 
-def chosen_row(data: Dataset, values: Values, r: Floats) -> int:
-    """The row nearest to the place clicked, or else the one that `r` shares out most evenly."""
+def chosen_row(plane: Plane, values: Values, r: Floats) -> int:
+    """The drawn row nearest to the place clicked, or else the one that `r` shares out most evenly."""
+    data, rows = plane.data, plane.shown
     if not values["point"]:
-        return int(r.max(axis=1).argmin())
-    unit = data.scaler.unit[data.axes]
-    return int(euclidean(np.array(values["point"]) / unit, data.X[:, data.axes] / unit).argmin())
+        return int(rows[r[rows].max(axis=1).argmin()])
+    unit, places = data.scaler.unit[data.axes], data.X[rows][:, data.axes]
+    return int(rows[euclidean(np.array(values["point"]) / unit, places / unit).argmin()])

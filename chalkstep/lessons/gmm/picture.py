@@ -24,7 +24,7 @@ def plane_for(data: Dataset, mixtures: Sequence[Mixture]) -> ClusterPlane:
     """With room for all these mixtures."""
     means = data.scaler.undo(np.vstack([mixture.means for mixture in mixtures]))[:, data.axes]
     if len(data.axes) == 2:
-        return ClusterPlane(data, include=means)
+        return ClusterPlane(data, include=means, thin=True)
     peaks = [densities(data, m, m.means[:, data.axes]).sum(axis=1).max() for m in mixtures]
     flat = 1 / (np.ptp(data.Z[:, data.axes]) or 1)
     top = 1.1 * min(max(peaks), _TALLEST * flat)
@@ -32,12 +32,14 @@ def plane_for(data: Dataset, mixtures: Sequence[Mixture]) -> ClusterPlane:
     tails = 2.5 * np.sqrt(last.matrices[:, 0]) * data.scaler.unit[data.axes]
     centres = means[-len(tails) :]
     room = np.vstack([means, centres - tails, centres + tails])
-    return ClusterPlane(data, include=room, above=("density", top))
+    return ClusterPlane(data, include=room, above=("density", top), thin=True)
 
 
 def notes(plane: ClusterPlane) -> list[str]:
     shown, features = len(plane.data.axes), plane.data.Z.shape[1]
-    left_out = [f"Showing {shown} of {features} features."] if shown < features else plane.notes()
+    left_out = plane.notes()
+    if shown < features:  # The last note is then about distances, which do not matter here.
+        left_out[-1] = f"Showing {shown} of {features} features."
     return [*left_out, *["Tables are in scaled units."] * plane.data.scaled]
 
 
@@ -59,12 +61,17 @@ def picture(
 
 def blended_points(plane: Plane, r: Floats) -> list[Trace]:
     """Each point mixes the components' colours by its responsibilities, and has the likeliest's shape."""
+    r = r[plane.shown]
     mixed, likeliest = (r @ _RGB[: r.shape[1]]).round().astype(np.uint8), r.argmax(axis=1)
     traces = []
     for c in range(r.shape[1]):
         rows = np.flatnonzero(likeliest == c)
         colours = ["#" + digits for digits in mixed[rows].tobytes().hex(" ", 3).split()]
-        traces.append(plane.marks(rows, tuple(colours), style.symbol(c), f"likeliest from {c + 1}"))
+        traces.append(
+            plane.marks(
+                plane.shown[rows], tuple(colours), style.symbol(c), f"likeliest from {c + 1}"
+            )
+        )
     return traces
 
 

@@ -86,11 +86,11 @@ def play(data: Dataset, values: Values) -> Run[Any]:
     data, added = with_extra(data, values)
     placed, yours = values["init"] == "placed", placed_centres(data, values)
     if placed and not len(yours):
-        return awaiting_centres(ClusterPlane(data))
+        return awaiting_centres(ClusterPlane(data, thin=True))
     steps = mixture_steps(data, values)
     kept = thinned(range(len(steps)), early=30)
     plane = plane_for(data, [steps[i] for i in kept])
-    row = chosen_row(data, values, steps[-1].responsibilities)
+    row = chosen_row(plane, values, steps[-1].responsibilities)
     likelihoods = [
         steps[1].log_likelihood,
         *(s.log_likelihood for s in steps if isinstance(s, Maximise)),

@@ -148,6 +148,7 @@ def with_extra(data: Dataset, values: Values) -> tuple[Dataset, list[str]]:
         y=np.zeros(len(X), int),
         rows=np.concatenate([kept, first + np.arange(len(extra))]),
         train=np.arange(len(X)),
+        added=(*data.added, *range(first, first + len(extra))),
     )
     points = count(len(extra), "extra point")
     note = (
