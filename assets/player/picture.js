@@ -65,7 +65,8 @@ function traced(node, view) {
   const box = node.getBoundingClientRect();
   if (node.matches(LEFT_OUT) || style.display === "none" || style.visibility === "hidden")
     return [];
-  if (box.top > view.bottom || box.bottom < view.top) return [];
+  // A heading's cells stay in view when its own box has scrolled away.
+  if ((box.top > view.bottom || box.bottom < view.top) && !node.closest("thead")) return [];
   if (node instanceof SVGElement) return [moved(box, ...[...node.children].flatMap(copied))];
   if (node instanceof HTMLImageElement) return [picture(node.src, box)];
   if (node instanceof HTMLCanvasElement) return marks(node, box);
@@ -157,7 +158,12 @@ function marks(canvas, box) {
  */
 function symbol(name, color, { x, y, width, height }) {
   const pen = new SvgPen();
-  const marker = { symbol: name, color, size: 9, line: { color, width: 1.5 } };
+  const marker = {
+    symbol: name,
+    color,
+    size: 9,
+    line: { color, width: name.endsWith("open") ? 2 : 0 },
+  };
   paintMarkers(pen, { marker }, [[x + width / 2, y + height / 2]], 1);
   return pen.group;
 }

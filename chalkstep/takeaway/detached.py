@@ -17,7 +17,7 @@ _OPENINGS = (
     "Click (?:the plot|the contours|a point|one to split)",
     "Open a feature and choose",
 )
-_INVITATION = re.compile(rf"(?:^|(?<=\.) )(?:{'|'.join(_OPENINGS)}).*?(?:\.(?= |$)|$)")
+_INVITATION = re.compile(rf"(?:^|(?<=\.) )(?:{'|'.join(_OPENINGS)}).*?(?:[.;](?= |$)|$)")
 _BY_HAND = "In the app, this step is done by hand on the plot."
 
 

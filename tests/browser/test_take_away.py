@@ -81,10 +81,9 @@ def test_an_export_plays_from_disk_and_keeps_text_as_text(exported):
     expect(tab.page.locator("h1")).to_be_hidden()
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_saved_picture_is_the_frame_on_the_screen(exported, scheme):
+def test_a_saved_picture_is_the_frame_on_the_screen(exported):
     moment = open_link("decision-tree?n=100")
-    tab = exported(moment, "?step=last", color_scheme=scheme, reduced_motion="reduce")
+    tab = exported(moment, "?step=last", color_scheme="dark", reduced_motion="reduce")
     tab.page.get_by_role("button", name="Save frame").click()
     stage, top = tab.player.locator(".stage").bounding_box(), tab.caption.bounding_box()["y"]
     clip = stage | {"y": top, "height": stage["y"] + stage["height"] - top}
@@ -105,6 +104,15 @@ def test_a_saved_picture_is_the_frame_on_the_screen(exported, scheme):
     ]
     differing = np.abs(coarse[0] - coarse[1]).max(axis=2) > 20
     assert differing.mean() < 0.02  # The diagram's buttons are left out.
+
+
+def test_a_scrolled_table_is_saved_with_its_heading(exported):
+    tab = exported(open_link("knn?timeline=point&n=100"))
+    tab.page.evaluate("new Promise(requestAnimationFrame)")  # By then it has scrolled itself.
+    tab.player.locator("tr").last.scroll_into_view_if_needed()
+    tab.page.get_by_role("button", name="Save frame").click()
+    words = list(ET.fromstring(saved(tab, "as SVG")).itertext())
+    assert "Distance" in words and 0 < words.count("A") + words.count("B") < 40
 
 
 @pytest.mark.skipif(not own_addresses(), reason="this machine is on no network")

@@ -66,6 +66,7 @@ def test_nothing_that_needs_python_is_offered(link):
 def test_the_rest_of_a_note_and_sends_of_a_step_stay():
     run = carried(write_page(open_link(SMALL)), "run")
     assert "A tie goes to the lower-numbered centre." in run["notes"]
+    assert "× is lowest." in carried(write_page(open_link("logistic-regression")), "run")["notes"]
     assert {"step": "1"} in carried(write_page(open_link("entropy?timeline=threshold")), "run")[
         "pool"
     ]
