@@ -2,14 +2,14 @@
 
 import { Address } from "./address.js";
 import { element } from "./dom.js";
+import { Editor } from "./editor.js";
+import { Modes } from "./modes.js";
 import { Player } from "./player.js";
 import { inflate, unzip } from "./unpack.js";
 
-/** @type {{step: number, present: boolean, quiz: boolean, hidden: string[]}} */
+/** @type {{step: number, note: string, present: boolean, quiz: boolean, hidden: string[]}} */
 const order = JSON.parse(carried("order"));
 const query = new URLSearchParams(location.search);
-document.body.classList.toggle("present", switchedOn("present"));
-document.body.classList.toggle("no-code", order.hidden.includes("code"));
 
 const [plotly, run] = await Promise.all([inflate(bytes("plotly")), unzip(bytes("run"))]);
 document.head.append(element("script", {}, plotly));
@@ -18,16 +18,33 @@ const address = new Address();
 const player = new Player(
   /** @type {HTMLElement} */ (document.querySelector("main")),
   () => {}, // Python took out all that would ask for other settings.
-  () => {
-    query.set("step", String(player.step));
-    // A preview made from a blob or from a frame's `srcdoc` has no address to change.
-    if (/^(file|https?):/.test(location.href)) address.show(String(query));
-  },
+  () => showInAddress({ step: String(player.step) }),
 );
+const modes = new Modes(
+  player,
+  new Editor(() => {}), // It is never put on the page.
+  (send) => {
+    showInAddress(send);
+    obey();
+  },
+  new AbortController().signal,
+);
+obey();
 player.stage.followTheme();
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player.stage.followTheme();
 player.load({ ...run, id: "exported" }, firstStep());
 player.root.ariaBusy = "false";
+
+function obey() {
+  modes.obey({ ...order, present: switchedOn("present") });
+}
+
+/** @param {import("./types.js").Send} changes */
+function showInAddress(changes) {
+  for (const [name, text] of Object.entries(changes)) query.set(name, text);
+  // A preview made from a blob or from a frame's `srcdoc` has no address to change.
+  if (/^(file|https?):/.test(location.href)) address.show(String(query));
+}
 
 function firstStep() {
   const asked = query.get("step") || String(order.step);

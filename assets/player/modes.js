@@ -33,7 +33,7 @@ export class Modes {
     });
   }
 
-  /** @param {Order} order */
+  /** @param {Pick<Order, "note" | "present" | "hidden">} order */
   obey({ note, present, hidden }) {
     this.#present = present;
     if (this.#note.textContent !== note) this.#note.textContent = note;

@@ -34,9 +34,9 @@ def write_page(moment: Moment) -> bytes:
     text = (ASSETS / "templates" / "exported.html").read_text("utf-8")
     page = Template(text, autoescape=True, undefined=StrictUndefined).render(
         title=title,
-        note=moment.note,
         order={
             "step": step,
+            "note": moment.note,
             "present": moment.present,
             "quiz": moment.quiz,
             "hidden": moment.hidden,

@@ -62,7 +62,7 @@ def test_an_export_plays_from_disk_and_keeps_text_as_text(exported):
     texts = {"data": "own", "step": "1", "timeline": "point"}
     tab = exported(Moment(all_lessons()["knn"], texts, OwnTable("Mine", table), note=ODD))
     tab.at_step(1)
-    expect(tab.page.locator("header p")).to_have_text(ODD)
+    expect(tab.page.get_by_role("note")).to_have_text(ODD)
     expect(tab.player.locator(".legend").first).to_contain_text(ODD)
     tab.press("ArrowLeft", 0)
     tab.page.reload()
@@ -79,6 +79,8 @@ def test_an_export_plays_from_disk_and_keeps_text_as_text(exported):
     tab.at_step(1)
     expect(tab.notices).to_contain_text("“999” does not work for step")
     expect(tab.page.locator("h1")).to_be_hidden()
+    tab.page.keyboard.press("Escape")
+    expect(tab.page.locator("h1")).to_be_visible()
 
 
 def test_a_saved_picture_is_the_frame_on_the_screen(exported):

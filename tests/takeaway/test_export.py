@@ -87,7 +87,7 @@ def test_a_lesson_file_brings_its_table_and_its_note(tmp_path):
     file.write_bytes(write_file(Moment(LESSONS["knn"], {}, OwnTable("Bugs", table), "1 < 2")))
     main(["export", str(file), "-o", str(tmp_path / "bugs.html")])
     page = (tmp_path / "bugs.html").read_bytes()
-    assert b"1 &lt; 2" in page and "bee" in str(carried(page, "run"))
+    assert carried(page, "order")["note"] == "1 < 2" and "bee" in str(carried(page, "run"))
 
 
 @pytest.mark.parametrize(
