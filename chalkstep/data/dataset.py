@@ -147,8 +147,8 @@ def _split(
     """The places of the rows to use, and which of those are test rows."""
     used = np.arange(len(strata))
     if len(used) > recipe.most_rows:
-        used = np.sort(_fair_order(strata, rng, 0)[: recipe.most_rows])
-    held = _fair_order(strata[used], rng, 1)[: int(round(recipe.test_share * len(used), 6))]
+        used = np.sort(fair_order(strata, rng, 0)[: recipe.most_rows])
+    held = fair_order(strata[used], rng, 1)[: int(round(recipe.test_share * len(used), 6))]
     return used, np.isin(np.arange(len(used)), held)
 
 
@@ -221,7 +221,7 @@ def _answers(
     return is_positive.astype(np.intp), [f"not {recipe.positive}", recipe.positive]
 
 
-def _fair_order(strata: Ints, rng: np.random.Generator, first: int) -> Ints:
+def fair_order(strata: Ints, rng: np.random.Generator, first: int) -> Ints:
     """A shuffle in which any opening stretch holds each class in about its true proportion.
 
     With `first` 0, every class has a row at the very start; with 1, at the very end.

@@ -53,6 +53,12 @@ def impurity_terms(tree: Tree, sums: Floats, impurity: float) -> str:
     return " − ".join(["1", *elide([f"{p}²" for p in _fractions(sums.tolist())], MOST_TERMS)])
 
 
+def weighted_terms(sizes: Sequence[float], impurities: Sequence[float]) -> str:
+    filled = [i for i, size in zip(impurities, sizes, strict=True) if size > 1e-9]
+    terms = [f"{p} × {amount(i)}" for p, i in zip(_fractions(sizes), filled, strict=True)]
+    return " + ".join(elide(terms, MOST_TERMS))
+
+
 def _fractions(weights: Sequence[float]) -> list[str]:
     total = num(sum(weights), 2)
     return [f"({num(weight, 2)}/{total})" for weight in weights if weight > 1e-9]
@@ -169,9 +175,7 @@ class SplitSheet:
             lines.append(("Sum", " + ".join(map(amount, impurities)), work.after))
             lines.append(("Gain", f"{amount(work.after)} − {amount(work.before)}", work.gain))
         else:
-            filled = [i for i, size in zip(impurities, sizes, strict=True) if size > 1e-9]
-            terms = [f"{p} × {amount(i)}" for p, i in zip(_fractions(sizes), filled, strict=True)]
-            lines.append((f"Weighted {name}", " + ".join(elide(terms, MOST_TERMS)), work.after))
+            lines.append((f"Weighted {name}", weighted_terms(sizes, impurities), work.after))
             fall = f"{amount(work.before)} − {amount(work.after)}"
             gain = fall if work.known == 1 else f"{num(work.known)} known × ({fall})"
             lines.append(("Gain", gain, work.gain))

@@ -8,17 +8,26 @@ import numpy as np
 
 from algorithms import KNeighborsClassifier
 from algorithms.base import Ints
-from algorithms.cross_validation import Summary, best_setting, fit_afresh, share_right, summarise
+from algorithms.cross_validation import (
+    Model,
+    Summary,
+    best_setting,
+    fit_afresh,
+    share_right,
+    summarise,
+)
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
 from chalkstep.figures.panels import Across, Down, Figure, Panel, Row, Table, formula
+from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed, listing
 from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.folds import MODEL, WRONG
 from chalkstep.lessons.judging.entrants import refit_remark, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of, rows_of
 from chalkstep.lessons.judging.sampling import within_limits
+from chalkstep.lessons.judging.scripting import trial_script
 from chalkstep.lessons.judging.trial import (
     NEEDS,
     Trial,
@@ -28,6 +37,7 @@ from chalkstep.lessons.judging.trial import (
 )
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Ladder, Number, Setting, Values
 
 MOST_VALUES, HIGHEST = 12, 100
@@ -59,8 +69,8 @@ def candidates(setting: Setting) -> list[float]:
     return sorted({round(value) for value in np.geomspace(low, high, MOST_VALUES)})
 
 
-def play(data: Dataset, values: Values) -> Run[int]:
-    data, notes = within_limits(data, [MODEL.entrant(values)])
+def play(whole: Dataset, values: Values) -> Run[int]:
+    data, notes = within_limits(whole, [MODEL.entrant(values)])
     trial = Trial(data, MODEL.entrant(values), splitter_for(data, values), values["scaling"])
     setting = trial.entrant.contender.settings[0]
     results, refused = _results(trial, candidates(setting))
@@ -70,12 +80,23 @@ def play(data: Dataset, values: Values) -> Run[int]:
     def named(i: int) -> str:
         return f"{setting.label} = {setting.write(results[i].value)}"
 
+    grids: dict[int, Ints] = {}
+
+    def painted(plane: Plane, i: int, model: Model) -> Ints:
+        """After the frame in view, one search for the grid's neighbours serves every k."""
+        if i not in grids and grids and isinstance(model, KNeighborsClassifier):
+            rows, ks = trial.as_seen(grid_of(plane), slice(None)), [int(r.value) for r in results]
+            grids.update(enumerate(model.predict_for_each_k(rows, ks)))
+        if i not in grids:
+            grids[i] = results[i].trial.answers(grid_of(plane), model)
+        return grids[i]
+
     @cache
     def refitted(i: int) -> tuple[str, Ints, str]:
         """Its regions, its answers for the test rows if it is the winner, and any remark on the fit."""
         tried = results[i].trial
         model, tested = tried.refit(), i == best and len(data.test)
-        image = plane.regions(tried.answers(grid_of(plane), model)) if plane else ""
+        image = plane.regions(painted(plane, i, model)) if plane else ""
         said = tried.answers(rows_of(data, data.test), model) if tested else data.test[:0]
         return image, said, refit_remark([model])
 
@@ -132,7 +153,36 @@ def play(data: Dataset, values: Values) -> Run[int]:
         notes.append(f"These rows cannot be fitted at {listing(map(setting.write, refused))}.")
     notes += stop_notes({trial.entrant.title: {stop for r in results for stop in r.stops}})
     notes.append("The band is ± 1 sd of the folds. A tie goes to the lowest value.")
-    return Run(range(len(results) + 1), frame, notes=notes, pace=0.8)
+    return Run(
+        range(len(results) + 1),
+        frame,
+        notes=notes,
+        pace=0.8,
+        script=lambda: _script(whole, trial, results),
+    )
+
+
+class Varied:
+    """Stands in a model for the setting that a script's loop varies."""
+
+    def __repr__(self) -> str:
+        return "value"
+
+
+def _script(whole: Dataset, trial: Trial, results: list[Result]) -> Script:
+    raw, model = trial.entrant.contender.text, written(trial.tried_at(Varied()).entrant.model)
+    lines = f"""means = {{}}
+for value in {written([result.value for result in results])}:
+    scores = cross_val_score({model}, X, y, cv=folds{", prepare=prepare" * (not raw)})
+    means[value] = round(scores.mean(), 12)
+    print(f"{{value}}: {{scores.mean():.3f}} ± {{scores.std():.3f}}")
+value = max(means, key=means.get)
+print("Chosen:", value)"""
+    if len(trial.data.test):
+        lines += "\nX, X_test = prepare(X, y, X_test)" * (not raw)
+        lines += f"\nmodel = {model}.fit(X, y)"
+        lines += '\nprint(f"Test accuracy: {model.score(X_test, y_test):.3f}")'
+    return trial_script(whole, trial, lines)
 
 
 def _results(trial: Trial, values: list[float]) -> tuple[list[Result], list[float]]:

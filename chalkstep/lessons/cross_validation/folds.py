@@ -30,6 +30,7 @@ from chalkstep.lessons.cross_validation.deck import FEW_FOLDS, Deck
 from chalkstep.lessons.judging.entrants import Slot, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of, prepared, rows_of
 from chalkstep.lessons.judging.sampling import within_limits
+from chalkstep.lessons.judging.scripting import trial_script
 from chalkstep.lessons.judging.trial import (
     MOST_FOLDS,
     NEEDS,
@@ -38,12 +39,15 @@ from chalkstep.lessons.judging.trial import (
     plane_for,
     splitter_for,
 )
+from chalkstep.lessons.kit.asking import Amount, Ask, DataRow
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Setting, Values
 
 MODEL = Slot("model", Classifier, "knn")
 SLOW_FOLDS = 3  # Of more than MOST_FOLDS, only these are taken in three moves each.
+FEW_ROWS = 12  # In a fold, to be counted by eye.
 NO_ROWS = np.zeros(0, np.intp)
 WRONG = style.Key("ringed: wrong", style.INK, "circle-open")
 LEGEND = [style.Key("held out", style.MUTED, "circle-open"), WRONG]
@@ -53,8 +57,8 @@ def settings(data: Dataset) -> list[Setting]:
     return [MODEL.choice(), *MODEL.settings(), *fold_settings(data)]
 
 
-def play(data: Dataset, values: Values) -> Run[tuple[str, int]]:
-    data, notes = within_limits(data, [MODEL.entrant(values)])
+def play(whole: Dataset, values: Values) -> Run[tuple[str, int]]:
+    data, notes = within_limits(whole, [MODEL.entrant(values)])
     story = _Story(data, values)
     slow = story.k if story.k <= MOST_FOLDS else SLOW_FOLDS
     reordered = values["scheme"] == "stratified" or story.shuffled
@@ -72,7 +76,18 @@ def play(data: Dataset, values: Values) -> Run[tuple[str, int]]:
         lambda step: getattr(story, step[0])(step[1]),
         notes=notes,
         start=steps.index(("score", 0)),
+        script=lambda: _script(whole, story.trial),
     )
+
+
+def _script(whole: Dataset, trial: Trial) -> Script:
+    prepare = ", prepare=prepare" * (not trial.entrant.contender.text)
+    lines = f"""model = {written(trial.entrant.model)}
+scores = cross_val_score(model, X, y, cv=folds{prepare})
+for fold, score in enumerate(scores, 1):
+    print(f"Fold {{fold}}: {{score:.3f}}")
+print(f"Mean accuracy: {{scores.mean():.3f}} ± {{scores.std():.3f}}")"""
+    return trial_script(whole, trial, lines)
 
 
 class _Story:
@@ -139,6 +154,10 @@ class _Story:
             self.deck.cut(f"{self.k} folds"),
             [rf"\text{{rows in a fold}} = \frac{{{self.n}}}{{{self.k}}} = {num(self.n / self.k)}"],
             dealt=True,
+            ask=Ask(
+                f"The {self.n:,} rows are dealt into {self.k} folds. How many does the largest get?",
+                Amount(largest, slack=0),
+            ),
             move="Deal into folds",
             code=[deal_by_class if self.scheme == "stratified" else deal_in_blocks],
         )  # fmt: skip
@@ -153,6 +172,10 @@ class _Story:
             self.deck.cut(f"Fold {fold + 1} is held out", fold),
             [rf"\text{{training rows}} = {self.n} - {len(step.test)} = {len(step.train)}"],
             fold=fold,
+            ask=Ask(
+                f"Fold {fold + 1} is held out next. How many rows will the model learn from?",
+                Amount(len(step.train), slack=0),
+            ),
             move=f"Hold out fold {fold + 1}",
             code=[cast(Any, HoldOut.train).fget, cast(Any, HoldOut.test).fget],
         )
@@ -205,12 +228,14 @@ class _Story:
             fitted=True,
             done=fold + 1,
             wrong=wrong,
+            ask=self._ask_score(fold, rows, wrong),
             move=f"Score fold {fold + 1}",
             code=[share_right],
         )
 
     def summarise(self, _: int) -> Frame:
         summary, wrong = summarise(self.scores), self._wrong(self.k)
+        mean = Ask("What is the mean accuracy of the folds?", Amount(summary.mean))
         spread = f"The folds run from {fixed(self.scores.min())} to {fixed(self.scores.max())}."
         if not np.ptp(self.scores):
             spread = "Every fold scores the same."
@@ -224,6 +249,7 @@ class _Story:
             dealt=True,
             done=self.k,
             wrong=wrong,
+            ask=mean if self.k <= MOST_FOLDS else None,
             move="Summarise",
             code=[summarise],
         )
@@ -239,6 +265,21 @@ class _Story:
         if not work:
             return "Features are not scaled."
         return f"In each fold, {listing(work)} from its training rows alone. Axes keep the original units."
+
+    def _ask_score(self, fold: int, rows: Ints, wrong: Ints) -> Ask | None:
+        """Only if the frame before shows this fold's model, and all that it goes by."""
+        plane, fitted = self.plane, self.k <= MOST_FOLDS or fold < SLOW_FOLDS
+        if not (plane and fitted and self.data.table.shape[1] == len(self.data.axes)):
+            return None
+        if not np.isin(rows, plane.shown).all():
+            return None
+        if len(wrong) and len(rows) > FEW_ROWS:
+            found = DataRow(self.data.rows[wrong].tolist())
+            return Ask("Find a held-out row, drawn hollow, that this model gets wrong.", found)
+        return Ask(
+            f"It is tested on {count(len(rows), 'held-out row')}, drawn hollow. How many does it get right?",
+            Amount(len(rows) - len(wrong), slack=0),
+        )
 
     def _wrong(self, done: int) -> Ints:
         return np.flatnonzero((self.folds < done) & (self.said != self.data.y))

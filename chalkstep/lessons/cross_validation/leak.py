@@ -23,8 +23,10 @@ from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.folds import MODEL
 from chalkstep.lessons.judging.entrants import Entrant, fitting, stop_notes, troubles
 from chalkstep.lessons.judging.trial import score_list
+from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Ladder, Number, Setting, Values
 
 FOLDS, FRESH, REACH = 5, 1000, 4
@@ -146,14 +148,52 @@ def play(_: None, values: Values) -> Run[int]:
         below = Across([_table(run, i), formula(sums, size=0.8)])
         view = Down([Across([left, right], size=4), below])
         label = "" if fold is None else f"Fold {fold + 1}"
-        return Frame(caption, view, move=move, code=code, label=label)
+        return Frame(caption, view, move=move, code=code, label=label, ask=_ask(run, i))
+
+    def script() -> Script:
+        return Script(
+            f"""noise = np.random.default_rng({values["draw"]}).normal(size=({n}, {d}))
+labels = np.arange({n}) % 2
+model = {written(MODEL.entrant(values).model)}
+
+def choose(train, y_train, held):
+    chosen = best_features(train, y_train, {keep})
+    return train[:, chosen], held[:, chosen]
+
+leaked = noise[:, best_features(noise, labels, {keep})]
+print(f"Chosen before the split: {{cross_val_score(model, leaked, labels, cv={FOLDS}).mean():.3f}}")
+honest = cross_val_score(model, noise, labels, cv={FOLDS}, prepare=choose)
+print(f"Chosen inside each fold: {{honest.mean():.3f}}")""",
+            uses=[best_features],
+        )
 
     notes = [
         f"Both sides use the same {FOLDS} stratified folds and the same model, on all {keep} kept "
         "features. The plots show two of them.",
         *stop_notes({MODEL.entrant(values).title: run.stops}),
     ]
-    return Run(range(-2, FOLDS + 2), frame, notes=notes, pace=2.5)
+    return Run(range(-2, FOLDS + 2), frame, notes=notes, pace=2.5, script=script)
+
+
+def _ask(run: Experiment, i: int) -> Ask | None:
+    leaky = score_list(run.leaky)
+    if 0 <= i < FOLDS:
+        options = ["Those chosen on all rows", "They do equally well", "Those chosen without it"]
+        better = options[1 - int(np.sign(leaky[i] - run.honest[i].score))]
+        return Ask(f"Which features will score better on fold {i + 1}?", Pick(options, [better]))
+    if i == FOLDS:
+        prompt = "What mean accuracy will be reported for the features chosen before the split?"
+        return Ask(prompt, Amount(leaky.mean(), slack=0.0055))
+    if i > FOLDS and leaky.mean() > 0.65:
+        options = [
+            f"About {fixed(leaky.mean(), 2)}",
+            "About 0.5",
+            f"About {fixed(1 - leaky.mean(), 2)}",
+        ]
+        near = np.abs(np.array([leaky.mean(), 0.5, 1 - leaky.mean()]) - run.fresh).argmin()
+        prompt = f"With the features chosen on all rows, what will it score on {FRESH:,} new rows?"
+        return Ask(prompt, Pick(options, [options[near]]))
+    return None
 
 
 def _picture(run: Experiment, features: Ints, held: Ints, title: str) -> Figure:

@@ -17,7 +17,9 @@ from chalkstep.figures.trees import words
 from chalkstep.lessons.decision_tree import model
 from chalkstep.lessons.decision_tree.scene import Scene, stage
 from chalkstep.lessons.decision_tree.telling import holding
+from chalkstep.lessons.judging.reporting import error_lines
 from chalkstep.lessons.kit.lesson import Download, Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Points, Setting, Values
 
 MOST_SPLITS = MOST_OPEN = 40
@@ -108,6 +110,21 @@ def play(data: Dataset, values: Values) -> Run[int | None]:
             downloads=[*files, scene.sheet_download(sheet)],
         )
 
+    def script() -> Script:
+        splits = "".join(
+            f"tree = with_split(tree, tree.nodes()[{place}], {_written(split)})\n"
+            for place, node in enumerate(tree.nodes())
+            if (split := tree.split(node))
+        )
+        lines = f"""greedy = next(model.steps(X, y)).tree  # Before any pruning.
+tree = bare_root(greedy)
+{splits}for name, grown in [("Your tree", tree), ("The greedy tree", greedy)]:
+    model.tree_ = grown
+    print(f"{{name}}: {{model.get_n_leaves()}} leaves")
+{error_lines(data, indent=True)}"""
+        uses = (with_split, Split) if splits else ()
+        return model.script_for(data, values, lines, bare_root, *uses)
+
     notes = ["A node marked ? is still open: until it is split, it is a leaf.", *scene.notes()]
     if made < len(values["splits"]):
         notes.insert(
@@ -115,7 +132,12 @@ def play(data: Dataset, values: Values) -> Run[int | None]:
         )
     if made == MOST_SPLITS:
         notes.insert(0, f"A tree built by hand can have {MOST_SPLITS} splits at most.")
-    return Run([*leaves, None], frame, notes=notes)
+    return Run([*leaves, None], frame, notes=notes, script=script)
+
+
+def _written(split: Split) -> str:
+    test = f"groups={split.groups!r}" if split.groups else f"threshold={written(split.threshold)}"
+    return f"Split(feature={split.feature}, {test}, missing={split.missing})"
 
 
 def _comparison(mine: Scene, greedy: Scene, buttons: Buttons, files: list[Download]) -> Frame:

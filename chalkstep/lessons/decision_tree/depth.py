@@ -9,10 +9,12 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures.charts import counting_axis
 from chalkstep.figures.scores import error, error_curves, error_formula, error_words
 from chalkstep.figures.text import count
-from chalkstep.lessons.decision_tree import model
+from chalkstep.lessons.decision_tree import model, quiz
 from chalkstep.lessons.decision_tree.scene import Scene, stage
+from chalkstep.lessons.judging.reporting import error_lines
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
 
 
@@ -44,11 +46,20 @@ def play(data: Dataset, values: Values) -> Run[int]:
             code=[Tree.cut_at],
             label=f"depth {depth}",
             downloads=here.downloads_if_small(tree),
+            ask=quiz.leaves_next(trees[depth - 1], tree) if depth else None,
         )
+
+    def script() -> Script:
+        lines = f"""grown = next(model.steps(X, y)).tree  # Before any pruning.
+for depth in range(len(grown.levels)):
+    model.tree_ = grown.cut_at(depth)
+    print(f"Depth {{depth}}: {{model.get_n_leaves()}} leaves")
+{error_lines(data, indent=True)}"""
+        return model.script_for(data, values, lines)
 
     limit = [f"Growth is stopped at depth {model.DEEPEST}."] * (depths[-1] == model.DEEPEST)
     notes = ["Nothing is pruned here.", *limit, *scene.notes()]
-    return Run(depths, frame, notes=notes, start=min(2, depths[-1]), pace=0.7)
+    return Run(depths, frame, notes=notes, start=min(2, depths[-1]), pace=0.7, script=script)
 
 
 TIMELINE = Timeline(

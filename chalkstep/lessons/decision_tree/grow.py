@@ -10,14 +10,16 @@ from algorithms.trees.steps import AtNode, Divide, Done, Look, Score
 from algorithms.trees.tree import Tree
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.panels import Panel, Send, Table
-from chalkstep.figures.scores import error_formula, error_table, error_words
+from chalkstep.figures.scores import error_formula, error_table, error_words, parts
 from chalkstep.figures.text import count
 from chalkstep.figures.trees.picture import largest_nodes
 from chalkstep.figures.trees.splits import SplitSheet
 from chalkstep.figures.trees.words import REASONS, ROUNDING_NOTE
-from chalkstep.lessons.decision_tree import model, telling
+from chalkstep.lessons.decision_tree import model, quiz, telling
 from chalkstep.lessons.decision_tree.scene import Scene, stage
+from chalkstep.lessons.judging.reporting import error_lines
 from chalkstep.lessons.kit.lesson import Download, Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Setting, Switch, Values
 
 MOST_NODES = 255
@@ -38,7 +40,7 @@ def settings(data: Dataset) -> list[Setting]:
 
 
 def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
-    if values.get("ids") and "ID" not in data.table:
+    if added := values.get("ids") and "ID" not in data.table:
         ids = pd.DataFrame({"ID": [f"D{row:02}" for row in data.rows]})
         data = replace(data, table=pd.concat([data.table, ids], axis=1))
     story = [step for step in model.steps_of(data, values) if isinstance(step, AtNode | Done)]
@@ -55,7 +57,7 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
         last = Scene(
             data, values, final, plane=scene.plane, sends=sends, numbers=scene.picture.numbers
         )
-    files = last.downloads(final)
+    files, whole = last.downloads(final), len(scene.picture.numbers)
 
     @cache
     def scored(node: int) -> tuple[SplitSheet, Table, Download]:
@@ -65,7 +67,7 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
 
     def frame(step: AtNode | Done) -> Frame:
         if isinstance(step, Done):
-            return _finished(last, tree, files)
+            return _finished(last, tree, files, ask=final is tree and len(told) == whole)
         node, so_far, offered = step.node, step.so_far(), files
         table: Panel
         if isinstance(step, Look) or not telling.was_searched(tree, node):
@@ -74,10 +76,13 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
         else:
             sheet, table, csv = scored(node)
             working, offered = telling.gain_formula(sheet), [*files, csv]
+        ask = None
         if isinstance(step, Look):
+            ask = quiz.what_stops(scene, node) if node else None
             move, caption = "Look at the next node", telling.look(scene, node)
         elif isinstance(step, Score) and sheet:
             move, caption = "Score the candidates", telling.score(sheet)
+            ask = quiz.which_split(scene, sheet)
         elif isinstance(step, Divide) and sheet:
             move, caption = "Split or stop", telling.divide(scene, sheet)
         else:
@@ -90,9 +95,26 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
             code=telling.code(step),
             label=scene.name(node),
             downloads=offered,
+            ask=ask,
         )
 
-    notes, whole = scene.notes(), len(scene.picture.numbers)
+    def script() -> Script:
+        ids = "".join(
+            f'{name}["ID"] = {written(data.table["ID"].iloc[rows].tolist())}\n'
+            for name, rows in zip(["X", "X_test"], parts(data).values(), strict=False)
+            if added
+        )
+        lines = f"""{ids}for step in model.steps(X, y):
+    tree = step.tree
+    if isinstance(step, Divide):
+        feature = X.columns[tree.split(step.node).feature]
+        indent = "  " * tree.depth[step.node]
+        print(f"{{indent}}Split {{len(step.rows)}} rows on {{feature}}: gain {{tree.gain[step.node]:.3f}}")
+print("Leaves:", model.get_n_leaves())
+{error_lines(data)}"""
+        return model.script_for(data, values, lines, Divide)
+
+    notes = scene.notes()
     if values.get("method") == "c45":
         notes.append(AVERAGE_NOTE)
     if len(data.y) <= model.BY_HAND:
@@ -101,7 +123,7 @@ def play(data: Dataset, values: Values) -> Run[AtNode | Done]:
         notes.insert(0, f"The steps stop at the top {len(told)} of {whole:,} nodes.")
     if len(told) > IN_FULL:
         notes.insert(0, f"After {IN_FULL} nodes, each gets one step.")
-    return Run(steps, frame, notes=notes, start=min(2, len(steps) - 1))
+    return Run(steps, frame, notes=notes, start=min(2, len(steps) - 1), script=script)
 
 
 def _chosen(story: list[AtNode | Done], told: list[int]) -> list[AtNode | Done]:
@@ -115,7 +137,7 @@ def _chosen(story: list[AtNode | Done], told: list[int]) -> list[AtNode | Done]:
     ]
 
 
-def _finished(scene: Scene, grown: Tree, files: list[Download]) -> Frame:
+def _finished(scene: Scene, grown: Tree, files: list[Download], *, ask: bool) -> Frame:
     tree, data = scene.tree, scene.data
     answers, leaves = scene.answers(tree), len(tree.leaves())
     size = count(leaves, "leaf", "leaves")
@@ -137,6 +159,9 @@ def _finished(scene: Scene, grown: Tree, files: list[Download]) -> Frame:
         code=[Tree.answers],
         label="finished",
         downloads=files,
+        ask=quiz.training_errors(scene, int((answers != data.y)[data.train].sum()))
+        if ask
+        else None,
     )
 
 

@@ -1,8 +1,8 @@
 """The settings that the views share, and the tree that they describe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from algorithms import C45Classifier, DecisionTreeClassifier, DecisionTreeRegressor, ID3Classifier
 from algorithms.base import Ints, Step
@@ -10,6 +10,7 @@ from algorithms.trees.steps import AtNode
 from algorithms.trees.tree import Tree
 from chalkstep.data.dataset import Dataset
 from chalkstep.lessons.kit.lesson import Contender, Needs
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Ladder, Number, Points, Setting, Switch, Values
 
 Model = DecisionTreeClassifier | DecisionTreeRegressor | C45Classifier
@@ -128,6 +129,13 @@ def grown(data: Dataset, values: Values) -> Tree:
 
 def fitted(data: Dataset, values: Values, rows: Ints) -> Tree:
     return model_for(data.task, values).fit(data.table.iloc[rows], data.y[rows]).tree_
+
+
+def script_for(data: Dataset, values: Values, lines: str, *uses: Callable[..., Any]) -> Script:
+    """The lines follow one that makes `model`, unfitted."""
+    return Script(
+        f"model = {written(model_for(data.task, values))}\n{lines}", uses=uses, table=True
+    )
 
 
 def _contender(method: str, *settings: Setting) -> Contender:

@@ -19,10 +19,13 @@ from chalkstep.figures.text import count, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.picture import largest_nodes
 from chalkstep.figures.trees.words import node_key
-from chalkstep.lessons.decision_tree import model
+from chalkstep.lessons.decision_tree import model, quiz
 from chalkstep.lessons.decision_tree.scene import Scene, stage
+from chalkstep.lessons.judging.reporting import error_lines
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Setting, Values
 
 Cut = WeakestLink | Collapse | Weigh
@@ -64,6 +67,7 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
 
     trees = list(dict.fromkeys(moment.tree for moment in moments))
     answers = {tree: first.answers(tree) for tree in watched(trees, len(trees))}
+    numbers = {moment.number for moment in moments}
     sizes = [len(tree.leaves()) for tree in trees]
     leaves_axis = counting_axis("leaves", 1, sizes[0])
     curves = error_curves(data, sizes, np.array(list(answers.values())), leaves_axis)
@@ -73,21 +77,23 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
         n_leaves, predicted = len(tree.leaves()), answers[tree]
         size = count(n_leaves, "leaf", "leaves")
         state = f"has {size}, and {error_words(data, predicted)}."
+        table, working = error_table(data, predicted), error_formula(data, predicted)
         if cut:
-            caption, table, working, code = _account(first, cut, values)
+            caption, weighed, sums, code = _account(first, cut, values)
             move = "Weigh the next split" if c45 else "Find the weakest link"
             if moment.made:
                 raised = isinstance(cut, Weigh) and cut.outcome == "raise"
                 became = "gives way to its largest branch" if raised else "becomes a leaf"
                 caption = f"{first.name(cut.node).capitalize()} {became}. The tree now {state}"
                 move = "Raise the branch" if raised else "Cut it"
+            else:
+                table, working = weighed, sums
         else:
             caption = (
                 f"Pruning is over. The tree {state}"
                 if moment.made
                 else f"Unpruned, the tree {state}"
             )
-            table, working = error_table(data, predicted), error_formula(data, predicted)
             move, code = "Finish", [error_pruning.collapse if c45 else node_costs]
         focus = cut.node if cut else None
         curve = [replace(curves, cursor=n_leaves, size=1)] * (len(trees) > 1)
@@ -104,7 +110,31 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
             code=code,
             label=size,
             downloads=scene.downloads_if_small(tree),
+            ask=ask(moment),
         )
+
+    def ask(moment: Moment) -> Ask | None:
+        if not (cut := moment.cut):
+            return None
+        if moment.made:
+            return quiz.new_leaf(first, moment.tree, cut.node)
+        if isinstance(cut, Weigh):
+            return quiz.which_outcome(first, cut)
+        follows = moment.number - 1 in numbers  # Or else the tree on screen is an earlier one.
+        return quiz.which_link(first, cut) if isinstance(cut, WeakestLink) and follows else None
+
+    def script() -> Script:
+        if c45:
+            lines = """for step in model.steps(X, y):
+    if isinstance(step, Weigh):
+        print(f"Subtree {step.as_subtree:.3f}, leaf {step.as_leaf:.3f}: {step.outcome}")
+print("Leaves:", model.get_n_leaves())"""
+            return model.script_for(data, values, f"{lines}\n{error_lines(data)}", Weigh)
+        lines = f"""for link in weakest_links(model.fit(X, y).tree_):
+    model.tree_ = link.tree
+    print(f"alpha {{link.alpha:.4f}}: {{model.get_n_leaves()}} leaves")
+{error_lines(data, indent=True)}"""
+        return model.script_for(data, values, lines, weakest_links)
 
     notes = first.notes()
     shown, total = sum(bool(m.cut) and not m.made for m in moments), moments[-1].number
@@ -115,7 +145,7 @@ def play(data: Dataset, values: Values) -> Run[Moment]:
             0,
             "R is impurity × share of the rows. Of equal links, the one nearest the root goes first.",
         )
-    return Run(moments, frame, notes=notes)
+    return Run(moments, frame, notes=notes, script=script)
 
 
 def _by_cost(data: Dataset, values: Values) -> Iterator[Moment]:

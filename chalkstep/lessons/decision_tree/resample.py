@@ -12,7 +12,9 @@ from chalkstep.figures.text import num, percent
 from chalkstep.figures.trees import words
 from chalkstep.lessons.decision_tree import model
 from chalkstep.lessons.decision_tree.scene import Scene, plane_for, stage
+from chalkstep.lessons.judging.reporting import error_lines
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Setting, Values
 
 RESAMPLES = 20
@@ -84,11 +86,19 @@ def play(data: Dataset, values: Values) -> Run[int]:
             downloads=scene.downloads_if_small(scene.tree),
         )
 
+    def script() -> Script:
+        lines = f"""draws = np.random.default_rng({data.seed}).choice(len(y), ({RESAMPLES}, len(y)))
+for number, rows in enumerate(np.sort(draws), 1):
+    model.fit(X.iloc[rows], y[rows])
+    print(f"Resample {{number}}: {{model.get_n_leaves()}} leaves")
+{error_lines(data, indent=True)}"""
+        return model.script_for(data, values, lines)
+
     notes = [
         "Faded rows are not in the sample. A row drawn twice counts twice. Errors are on the original rows.",
         *scene_of(0).notes(),
     ]
-    return Run(range(len(samples)), frame, notes=notes, pace=0.6)
+    return Run(range(len(samples)), frame, notes=notes, pace=0.6, script=script)
 
 
 TIMELINE = Timeline("resample", "Resample", model.NEEDS, settings, play)

@@ -87,6 +87,9 @@ class Scene:
             points = [*self._faded, *self.plane.labelled(inside)]
         return self.leaves.figure([*points, *on_top], tree, focus, **more)
 
+    def features_in_view(self) -> Sequence[int]:
+        return self.leaves.axes if self.leaves else self._columns
+
     def sheet(self, node: int, choose: Callable[[int, int], Send] | None = None) -> SplitSheet:
         """The node's split table, in which the user can ask for one feature's every threshold."""
         number = self.picture.numbers[node]

@@ -151,15 +151,19 @@ def stop(scene: Scene, node: int) -> str:
     return f"{name} {_WHY[tree.reason(node)]}, so it becomes a leaf. It predicts {answer}, {basis}."
 
 
-def checklist(scene: Scene, node: int) -> Table:
-    """The reasons to stop that need no search."""
-    tree, rules = scene.tree, scene.tree.task.rules
-    c45 = isinstance(rules, C45Rules)
-    size = tree.weight[node] if c45 else tree.n_rows[node]
-    fewest = 2 * rules.min_weight if c45 else rules.min_samples_split
+def size_and_fewest(tree: Tree, node: int) -> tuple[float, float]:
+    """The node's rows, and how many a split needs. C4.5 counts them by weight."""
+    if isinstance(rules := tree.task.rules, C45Rules):
+        return tree.weight.item(node), 2 * rules.min_weight
+    return tree.n_rows.item(node), rules.min_samples_split
+
+
+def checks(tree: Tree, node: int) -> list[tuple[str, str, bool]]:
+    """The reasons to stop that need no search, each with the facts and whether it holds."""
+    rules, (size, fewest) = tree.task.rules, size_and_fewest(tree, node)
     reason, depth = tree.reason(node), tree.depth[node]
     mixed = f"{words.contents(tree, tree.sums[node])}: {words.measure(tree)} {amount(tree.impurity[node])}"
-    checks = [
+    return [
         ("It is pure", mixed, reason == Reason.PURE),
         (
             "It has too few rows",
@@ -172,9 +176,12 @@ def checklist(scene: Scene, node: int) -> Table:
             depth == rules.max_depth,
         ),
     ]
+
+
+def checklist(scene: Scene, node: int) -> Table:
     rows = [
         Row([check, facts, "yes" if stops else "no"], mark="best" if stops else "")
-        for check, facts, stops in checks
+        for check, facts, stops in checks(scene.tree, node)
     ]
     return Table(["Stop if", "Here", "Stop?"], rows, title=f"Checks at {scene.name(node)}")
 

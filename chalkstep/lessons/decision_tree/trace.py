@@ -19,11 +19,13 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, elide, num, percent
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.words import node_key, shortened
-from chalkstep.lessons.decision_tree import model
+from chalkstep.lessons.decision_tree import model, quiz
 from chalkstep.lessons.decision_tree.scene import Scene, cell_text, plane_for, stage
 from chalkstep.lessons.decision_tree.telling import holding
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Setting, Values
 
 MOST_VISITS = 60
@@ -106,7 +108,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     subject = "The row" if place is None else f"Row {chosen}"
     lines = [_line(scene, visit, path, cells) for visit in visits]
     result = _result(scene, path, value)
-    written = ", ".join(elide([shortened(cell_text(cell), 20) for cell in cells], 6))
+    listed = ", ".join(elide([shortened(cell_text(cell), 20) for cell in cells], 6))
 
     def frame(step: int) -> Frame:
         done = step == len(visits)
@@ -134,18 +136,41 @@ def play(data: Dataset, values: Values) -> Run[int]:
                 ),
                 result if done else formula(r"\hat{y} = \text{?}"),
                 scene.picture.panel(focus=visit.node, marked=passed),
-                Table(columns, rows, title=f"{subject}: {written}"),
+                Table(columns, rows, title=f"{subject}: {listed}"),
             ),
             move="Give the answer" if done else "Follow the branch",
             code=[Tree.answers] if done else [branches_taken],
             label="answer" if done else scene.name(visit.node),
             downloads=files,
+            ask=ask(step),
+        )
+
+    def ask(step: int) -> Ask | None:
+        if step == len(visits):
+            alone = len(visits) == len(path) and sum(visit.answers for visit in path) == 1
+            return quiz.how_sure(scene, path[-1].node) if alone else None
+        return quiz.which_branch(scene, visits[step].node, *lines[step][2:5]) if step else None
+
+    def script() -> Script:
+        answer = "round(model.predict([row])[0], 3)"
+        if data.classes:
+            answer = "classes[model.predict([row])[0]], model.predict_proba([row]).max().round(3)"
+        return model.script_for(
+            data,
+            values,
+            f"""tree = model.fit(X, y).tree_
+row = {written(cells)}
+for visit in tree.path(row):
+    split = tree.split(visit.node)
+    asks = f"asks about {{X.columns[split.feature]}}" if split else "is a leaf"
+    print(f"A node of {{tree.n_rows[visit.node]}} rows {{asks}}")
+print("Prediction:", {answer})""",
         )
 
     notes = scene.notes()
     if len(visits) < len(path):
         notes.insert(0, f"The steps show {len(visits)} of the {len(path):,} nodes that it visits.")
-    return Run(range(len(visits) + 1), frame, notes=notes)
+    return Run(range(len(visits) + 1), frame, notes=notes, script=script)
 
 
 def _table_row(data: Dataset, place: int) -> list[Any]:

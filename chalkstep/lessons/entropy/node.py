@@ -10,7 +10,9 @@ from chalkstep.figures.charts import axis, chart, dots, line
 from chalkstep.figures.panels import Across, Button, Buttons, Down, Figure, Row, Table, formula
 from chalkstep.figures.text import fixed, listing
 from chalkstep.figures.trees.formulas import impurity_latex
+from chalkstep.lessons.kit.asking import Amount, Ask
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Number, Values
 
 NAMES, MOST = "ABCD", 100
@@ -69,10 +71,44 @@ def play(_: None, values: Values) -> Run[int]:
             move="Turn a B into an A",
             code=[surprise, entropy, gini, error_rate],
             label=f"{a} A, {pair - a} B",
+            ask=_ask(counts),
+        )
+
+    def script() -> Script:
+        more = f", {others[0]}, {others[1]}" * any(others)
+        return Script(
+            f"""for a in range({pair + 1}):
+    counts = [a, {pair} - a{more}]
+    print(counts)
+    for measure in entropy, gini, error_rate:
+        print(f"  {{measure.__name__}}: {{measure(counts):.3f}}")""",
+            uses=[entropy, gini, error_rate],
         )
 
     notes = ["A class with no rows adds nothing: 0 × log₂ 0 counts as 0."]
-    return Run(range(pair + 1), frame, notes=notes, start=round(0.7 * pair), pace=2 * SWEEP_PACE)
+    return Run(
+        range(pair + 1),
+        frame,
+        notes=notes,
+        start=round(0.7 * pair),
+        pace=2 * SWEEP_PACE,
+        script=script,
+    )
+
+
+def _ask(counts: list[int]) -> Ask | None:
+    """About A's own terms, since the curves give the totals away."""
+    a, b, *others = counts
+    if a in (0, b + 1, *others):  # Another class had that many rows, and so the same terms.
+        return None
+    p = shares(counts)
+    opening = f"One B becomes an A, which makes {a} of {sum(counts)}."
+    what, value = [
+        ("What does A add to the entropy, p × log₂(1/p)?", p * surprise(p)),
+        ("What is the surprise of an A, in bits?", surprise(p)),
+        ("What does A add to Gini, p(1 − p)?", p * (1 - p)),
+    ][a % 3]
+    return Ask(f"{opening} {what}", Amount(value.item(0)))
 
 
 def _remark(counts: list[int]) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.base import Floats
 from algorithms.trees import impurity
@@ -15,10 +16,13 @@ from chalkstep.figures.panels import Across, Down, Row, Table, Trace, formula
 from chalkstep.figures.text import listing, num
 from chalkstep.figures.trees import formulas
 from chalkstep.figures.trees.words import ROUNDING_NOTE, amount
+from chalkstep.lessons.kit.asking import Amount, Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Points, Values
 
 MOST_BRANCHES, MOST_CLASSES = 8, 4
+ROUNDED = 0.002  # How far a sum of the rounded numbers on screen can stray.
 MEASURE = Choice("measure", "Impurity", "entropy", {"entropy": "Entropy", "gini": "Gini"})
 NAMES = {"entropy": "entropy", "gini": "Gini"}
 
@@ -48,13 +52,29 @@ BRANCHES = Counts(
 )  # fmt: skip
 
 
+class Worked(NamedTuple):
+    before: float
+    sizes: Floats
+    each: Floats  # The branches' impurities.
+    after: float
+    gain: float
+    spread: float  # The split information.
+    ratio: float
+
+
+def worked(counts: NDArray[Any], measure: Callable[[Any], Floats]) -> Worked:
+    """`counts` has a row for each branch."""
+    before, sizes, each = float(measure(counts.sum(axis=0))), counts.sum(axis=1), measure(counts.T)
+    gain, spread = impurity.gain(before, sizes, each), impurity.split_information(sizes)
+    after, ratio = impurity.weighted_impurity(sizes, each), impurity.gain_ratio(gain, spread)
+    return Worked(before, sizes, each, float(after), float(gain), float(spread), float(ratio))
+
+
 def play(_: None, values: Values) -> Run[int]:
     counts = np.array(values["branches"], float)
     measure, name = IMPURITIES[values["measure"]], NAMES[values["measure"]]
-    parent, sizes, each = counts.sum(axis=0), counts.sum(axis=1), measure(counts.T)
-    before, after = float(measure(parent)), float(impurity.weighted_impurity(sizes, each))
-    gain, spread = impurity.gain(before, sizes, each), impurity.split_information(sizes)
-    ratio, n = float(impurity.gain_ratio(gain, spread)), len(counts)
+    before, sizes, each, after, gain, spread, ratio = worked(counts, measure)
+    parent, n = counts.sum(axis=0), len(counts)
 
     def held(row: Floats) -> str:
         return listing([f"{num(k)} {label}" for k, label in zip(row, "ABCD", strict=False)])
@@ -84,9 +104,9 @@ def play(_: None, values: Values) -> Run[int]:
         ),
         (
             "Take the gain",
-            f"The split lowers {name} by {amount(float(gain))}. One branch can be more mixed than "
+            f"The split lowers {name} by {amount(gain)}. One branch can be more mixed than "
             "its parent, but the weighted sum never is.",
-            formulas.gain_latex(before, after, float(gain)),
+            formulas.gain_latex(before, after, gain),
             impurity.gain,
         ),
     ]
@@ -95,19 +115,32 @@ def play(_: None, values: Values) -> Run[int]:
             (
                 "Measure the split",
                 f"Split information is the entropy of the sizes {listing(map(num, sizes))}, whatever "
-                f"the classes: {amount(float(spread))}. It is high for many, even branches.",
-                formulas.impurity_latex(name, sizes.tolist(), float(spread), "split info"),
+                f"the classes: {amount(spread)}. It is high for many, even branches.",
+                formulas.impurity_latex(name, sizes.tolist(), spread, "split info"),
                 impurity.split_information,
             ),
             (
                 "Take the gain ratio",
                 f"Gain ratio is gain over split information: {amount(ratio)}. For the same gain, the "
                 "more uneven split scores higher.",
-                formulas.ratio_latex(float(gain), float(spread), ratio),
+                formulas.ratio_latex(gain, spread, ratio),
                 impurity.gain_ratio,
             ),
         ]
 
+    asks = [
+        None,
+        *(
+            Ask(f"What is the {name} of branch {i}?", Amount(v))
+            for i, v in enumerate(each.tolist(), 1)
+        ),
+        Ask(f"What is the weighted {name} of the branches?", Amount(after, slack=ROUNDED)),
+        Ask("What is the gain?", Amount(gain, slack=ROUNDED)),
+        Ask("What is the split information: the entropy of the branch sizes?", Amount(spread)),
+        Ask("What is the gain ratio?", Amount(ratio, slack=ROUNDED / min(spread, 1)))
+        if spread > 0.1
+        else None,
+    ]
     edges, top = np.append(0, sizes.cumsum()), 1.15 * max(before, each.max(), 0.5)
     axes = (
         axis("rows, branch by branch", 0, edges[-1], showgrid=False),
@@ -151,15 +184,30 @@ def play(_: None, values: Values) -> Run[int]:
         table = Table(["Node", *classes, "Rows", "Share", name.capitalize()], rows, size=0)
         working = formula(*(latex for _, _, latex, _ in story[: step + 1][-(11 - n) :]))
         plot = chart(traces, *axes, legend=[key for _, key, _ in levels], areas=areas)
-        return Frame(
-            caption, Across([plot, Down([table, working], size=1.1)]), move=move, code=[code]
-        )
+        view = Across([plot, Down([table, working], size=1.1)])
+        return Frame(caption, view, move=move, code=[code], ask=asks[step])
+
+    def script() -> Script:
+        lines = f"""branches = np.array({written(counts.astype(int))})
+sizes, each = branches.sum(axis=1), {measure.__name__}(branches.T)
+before = {measure.__name__}(branches.sum(axis=0))
+print("Parent:", before.round(3), "Branches:", each.round(3))
+print("Weighted:", weighted_impurity(sizes, each).round(3))
+fall = gain(before, sizes, each)
+print("Gain:", fall.round(3))"""
+        uses: list[Callable[..., Any]] = [measure, impurity.weighted_impurity, impurity.gain]
+        if name == "entropy":
+            lines += """
+print("Split information:", split_information(sizes).round(3))
+print("Gain ratio:", gain_ratio(fall, split_information(sizes)).round(3))"""
+            uses += [impurity.split_information, impurity.gain_ratio]
+        return Script(lines, uses=uses)
 
     notes = [
         "A bar is as wide as its branch, so the weighted line is the level that the bars would settle to.",
         ROUNDING_NOTE,
     ]
-    return Run(range(len(story)), frame, notes=notes, start=n + 1)
+    return Run(range(len(story)), frame, notes=notes, start=n + 1, script=script)
 
 
 def _bar(place: int, left: float, right: float, height: float) -> list[Trace]:

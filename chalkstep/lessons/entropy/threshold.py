@@ -17,6 +17,7 @@ from chalkstep.figures.trees import formulas
 from chalkstep.figures.trees.words import ROUNDING_NOTE, amount, contents, shortened
 from chalkstep.lessons.entropy.split import MEASURE, NAMES
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
 
 MOST_CUTS = 100
@@ -120,6 +121,20 @@ def play(data: Dataset, values: Values) -> Run[int]:
             label=f"≤ {exact(at)}",
         )
 
+    def script() -> Script:
+        measure = IMPURITIES[values["measure"]]
+        return Script(
+            f"""x = X[:, 0]
+values = np.unique(x)
+before = {measure.__name__}(np.bincount(y))
+for threshold in (values[:-1] + values[1:]) / 2:
+    sides = [y[x <= threshold], y[x > threshold]]
+    sizes = [len(side) for side in sides]
+    each = [{measure.__name__}(np.bincount(side)) for side in sides]
+    print(f"x <= {{threshold:.12g}} gains {{gain(before, sizes, each):.3f}}")""",
+            uses=[measure, impurity.gain],
+        )
+
     notes = [
         "Thresholds lie midway between neighbouring values.",
         ROUNDING_NOTE,
@@ -127,7 +142,14 @@ def play(data: Dataset, values: Values) -> Run[int]:
     ]
     if len(shown) < len(cuts.gain):
         notes.append(f"{len(shown)} of the {len(cuts.gain):,} are shown, the best among them.")
-    return Run(range(len(shown)), frame, notes=notes, start=shown.index(best), pace=SWEEP_PACE)
+    return Run(
+        range(len(shown)),
+        frame,
+        notes=notes,
+        start=shown.index(best),
+        pace=SWEEP_PACE,
+        script=script,
+    )
 
 
 TIMELINE = Timeline(

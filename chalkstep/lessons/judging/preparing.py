@@ -57,13 +57,13 @@ def prepared(train: Rows, others: Rows, scaling: str) -> Prepared:
 
 
 def rows_of(data: Dataset, which: Ints) -> Rows:
-    return data.X[which] if _plain(data) else data.table.iloc[which]
+    return data.X[which] if is_plain(data) else data.table.iloc[which]
 
 
 def grid_of(plane: Plane) -> Rows:
     """A row for each cell of the plot, with any text at its commonest value."""
     data = plane.data
-    if _plain(data):
+    if is_plain(data):
         return plane.grid
     columns: dict[str, Any] = dict(zip(data.numeric, plane.grid.T, strict=True))
     for name in data.table.columns.difference(data.numeric):
@@ -73,5 +73,5 @@ def grid_of(plane: Plane) -> Rows:
     )
 
 
-def _plain(data: Dataset) -> bool:
+def is_plain(data: Dataset) -> bool:
     return data.X.shape == data.table.shape and not np.isnan(data.X).any()

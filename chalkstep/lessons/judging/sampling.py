@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from algorithms.base import Ints
-from chalkstep.data.dataset import Dataset
+from chalkstep.data.dataset import Dataset, fair_order
 from chalkstep.lessons.judging.entrants import Entrant
 
 
@@ -35,7 +34,8 @@ def within_limits(data: Dataset, entrants: Iterable[Entrant]) -> tuple[Dataset, 
 
 def sample(data: Dataset, most: int) -> Ints:
     """Places of rows: any added by hand, then the same share of each class's training and test rows."""
-    lots = pd.Series(np.random.default_rng(data.seed).random(len(data.y)))
-    groups = lots.groupby([data.y, np.isin(lots.index, data.test)])
-    turns = (groups.rank() - 1) / groups.transform("size") - np.isin(data.rows, data.added)
-    return np.sort(np.argsort(turns.to_numpy(), kind="stable")[:most])
+    classes = data.y if data.classes else 0
+    strata = 2 * classes + np.isin(np.arange(len(data.y)), data.test)
+    order = fair_order(strata, np.random.default_rng(data.seed), 0)
+    added_first = np.argsort(~np.isin(data.rows[order], data.added), kind="stable")
+    return np.sort(order[added_first][:most])

@@ -1,13 +1,17 @@
 """Hamming distance: neighbours in a table of categories, where there is no plane."""
 
+from dataclasses import replace
+
 from algorithms.base import Step
 from algorithms.distances import hamming
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.text import exact, num
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 from chalkstep.lessons.knn.model import WEIGHTS, k_setting, model_for, tie_note
+from chalkstep.lessons.knn.quiz import about_a_query
 from chalkstep.lessons.knn.vote import Vote
 
 MOST_VALUES, MOST_COLUMNS = 12, 12
@@ -64,7 +68,21 @@ def play(data: Dataset, values: Values) -> Run[Step]:
         side = Down(
             [Table(heads, pairs, title=f"The query beside row {vote.rows[i]}"), working], size=1.8
         )
-        return vote.frame(step, Across([vote.table(step, names, compared), side]), hamming)
+        made = vote.frame(step, Across([vote.table(step, names, compared), side]), hamming)
+        return replace(made, ask=about_a_query(vote, step))
+
+    def script() -> Script:
+        asked = [
+            next(
+                cell
+                for cell in data.table[name].astype(object).fillna("missing")
+                if exact(cell) == text
+            )
+            for name, text in zip(names, query, strict=True)
+        ]
+        rows = "X" if len(names) == data.table.shape[1] else f"X[{written(names)}]"
+        gaps = '.astype(object).fillna("missing")' * bool((cells == "missing").any())
+        return vote.script(rows + gaps, written(asked), table=True)
 
     notes = ["≠ marks a cell that differs from the query.", tie_note(data)]
     if (cells == "missing").any():
@@ -74,7 +92,7 @@ def play(data: Dataset, values: Values) -> Run[Step]:
             f"Columns left out: {left_out}. This view takes the first {MOST_COLUMNS} that have up to "
             f"{MOST_VALUES} different values."
         )
-    return Run(vote.steps, frame, notes=notes)
+    return Run(vote.steps, frame, notes=notes, script=script)
 
 
 TIMELINE = Timeline(

@@ -1,5 +1,7 @@
 """One point's answer: distances, sort, the k nearest, the vote."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.base import Floats, Step
@@ -14,6 +16,7 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import num, point
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.knn.model import (
     METRIC,
@@ -24,14 +27,19 @@ from chalkstep.lessons.knn.model import (
     power,
     tie_note,
 )
+from chalkstep.lessons.knn.quiz import about_a_query
 from chalkstep.lessons.knn.vote import Vote
+
+
+def vote_for(data: Dataset, values: Values) -> Vote:
+    model = model_for(data, values, values["k"], "minkowski", power(values))
+    model.fit(data.Z[data.train], data.y[data.train])
+    return Vote(data, model, data.scaler.apply(query_row(data, values)).tolist())
 
 
 def play(data: Dataset, values: Values) -> Run[Step]:
     p, Z, row = power(values), data.Z[data.train], query_row(data, values)
-    query = data.scaler.apply(row)
-    model = model_for(data, values, values["k"], "minkowski", p).fit(Z, data.y[data.train])
-    vote = Vote(data, model, query.tolist())
+    query, vote = data.scaler.apply(row), vote_for(data, values)
     plane = Plane(data, equal=True, include=row[data.axes], cells=200 if Z.shape[1] <= 2 else 100)
     regress, whole = data.task == "regress", Z.shape[1] == len(data.axes)
     level = vote.answer.prediction if regress else np.mean([plane.low[1], plane.high[1]])
@@ -61,7 +69,7 @@ def play(data: Dataset, values: Values) -> Run[Step]:
             query_mark(place, style.ACCENT if regress else style.colour(vote.answer.prediction))
         )
         return (
-            plane.painted(model.predict(plane.grid), traces, **look)
+            plane.painted(vote.model.predict(plane.grid), traces, **look)
             if whole
             else plane.figure(traces, **look)
         )
@@ -83,9 +91,18 @@ def play(data: Dataset, values: Values) -> Run[Step]:
         more = ["…"] * (Z.shape[1] > 3)
         table = vote.table(step, names + more, lambda i: [*map(num, Z[i, listed]), *more])
         view = Across([picture(step), Down([working, table])])
-        return vote.frame(step, view, manhattan if p == 1 else euclidean if p == 2 else minkowski)
+        made = vote.frame(step, view, manhattan if p == 1 else euclidean if p == 2 else minkowski)
+        return replace(
+            made, ask=about_a_query(vote, step, whole and len(plane.shown) == len(data.y))
+        )
 
-    return Run(vote.steps, frame, notes=[*plane.notes(painted=False), tie_note(data)])
+    def script() -> Script:
+        return vote.script(
+            "X", f"scaler.apply(np.array({written(row)}))" if data.scaled else written(row)
+        )
+
+    notes = [*plane.notes(painted=False), tie_note(data)]
+    return Run(vote.steps, frame, notes=notes, script=script)
 
 
 def _neighbourhood(plane: Plane, query: Floats, radius: float, p: float) -> Trace:

@@ -12,9 +12,12 @@ from chalkstep.figures.charts import axis
 from chalkstep.figures.panels import Across, Down
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.scores import error, error_curves, error_formula, error_table, error_words
+from chalkstep.lessons.judging.reporting import error_lines
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.knn.model import METRIC, POWER, WEIGHTS, model_for, power, tie_note
+from chalkstep.lessons.knn.quiz import Followed
 
 EVERY_K_UP_TO = 50
 
@@ -35,6 +38,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
     cells = 200 if data.Z.shape[1] <= 2 else 100
     plane = Plane(data, equal=True, cells=cells)
     coarse = Plane(data, equal=True, cells=min(cells, 130))
+    followed = Followed(data, model, answers[: len(small)], plane.shown)
+    marks = [*plane.points, plane.rings([followed.row])]
     surfaces: dict[int, NDArray[Any]] = {}
 
     def surface(k: int) -> NDArray[Any]:
@@ -48,7 +53,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
     def frame(k: int) -> Frame:
         predicted = answers[ks.index(k)]
         flawless = bool(np.allclose(predicted[data.train], data.y[data.train], 1e-12, 0))
-        picture = (coarse if k in large else plane).painted(surface(k), plane.points, size=1.4)
+        picture = (coarse if k in large else plane).painted(
+            surface(k), marks, title=followed.title(k), size=1.4
+        )
         working = [
             replace(curves, cursor=k),
             error_formula(data, predicted),
@@ -60,9 +67,25 @@ def play(data: Dataset, values: Values) -> Run[int]:
             move=f"Try k = {k}",
             code=[weighted_mean] if data.task == "regress" else [tally, plurality],
             label=f"k = {k}",
+            ask=followed.ask(k) if k in small[1:] else None,
         )
 
-    return Run(ks, frame, notes=[*plane.notes(painted=True), tie_note(data)], pace=SWEEP_PACE)
+    def script() -> Script:
+        many = (
+            f"[*range(1, {len(small) + 1}), {written(large)[1:]}"
+            if large
+            else f"range(1, {len(small) + 1})"
+        )
+        return Script(
+            f"""model = {written(model)}.fit(X, y)
+for k in {many}:
+    model.n_neighbors = k
+    print(f"k = {{k}}")
+{error_lines(data, indent=True)}"""
+        )
+
+    notes = [*plane.notes(painted=True), tie_note(data)]
+    return Run(ks, frame, notes=notes, pace=SWEEP_PACE, script=script)
 
 
 def _remark(data: Dataset, values: Values, k: int, best: int | None, flawless: bool) -> str:

@@ -22,6 +22,7 @@ from chalkstep.figures import style, tex
 from chalkstep.figures.panels import Formula, Panel, Row, Table, formula
 from chalkstep.figures.text import count, elide, exact, listing, num
 from chalkstep.lessons.kit.lesson import Frame
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.knn.model import Model
 
 LISTED = 60
@@ -111,21 +112,41 @@ class Vote:
                 rf"\hat{{y}} = \frac{{{total}}}{{{num(weights.sum())}}} = {mean}", title="The mean"
             )
         lines = []
-        for c, votes in self._votes().items():
+        for c, votes in self.votes().items():
             terms = [num(weight) for weight in weights[y == c]]
             working = f"{_sum(terms, 6)} = " * (len(terms) > 1)
             lines.append(rf"{tex.name(self.data.classes[c] + ':')} \; {working}{num(votes)}")
         return formula(*lines, title="The votes")
 
-    def _votes(self) -> dict[int, float]:
+    def votes(self) -> dict[int, float]:
         """For each class among the neighbours, most first."""
         y = self.y[self.nearest]
         votes = tally(y, self.answer.weights, len(self.data.classes))[:, -1]
         return {c: votes[c] for c in sorted(set(y), key=lambda c: (-votes[c], c))}
 
+    def leaders(self) -> list[int]:
+        """The winner, and any classes that tie with it."""
+        votes = self.votes()
+        return [c for c in sorted(votes) if np.isclose(votes[c], max(votes.values()), 1e-10, 0)]
+
+    def script(self, rows: str, query: str, *, table: bool = False) -> Script:
+        """`rows` and `query` are Python source."""
+        labels, answer = "y[take.nearest].tolist()", "round(answer.prediction, 3)"
+        if self.data.classes:
+            labels, answer = "[classes[c] for c in y[take.nearest]]", "classes[answer.prediction]"
+        return Script(
+            f"""model = {written(self.model)}.fit({rows}, y)
+query = {query}
+measure, sort, take, answer = model.query_steps(query)
+print("Distances:", measure.distances[take.nearest].round(3).tolist())
+print("Their labels:", {labels})
+print("Prediction:", {answer})""",
+            table=table,
+        )
+
     def _verdict(self) -> str:
-        votes, names, winner = self._votes(), self.data.classes, self.answer.prediction
-        tied = [names[c] for c in sorted(votes) if np.isclose(votes[c], votes[winner], 1e-10, 0)]
+        votes, names, winner = self.votes(), self.data.classes, self.answer.prediction
+        tied = [names[c] for c in self.leaders()]
         total = sum(votes.values())
         unit = "weighted votes" if self.weighted else "votes" if total > 1 else "vote"
         share = f"{num(votes[winner])} of {num(total)} {unit}"
