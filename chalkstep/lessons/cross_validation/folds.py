@@ -25,6 +25,7 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style, tex
 from chalkstep.figures.panels import Across, Down, Figure, Panel, formula
 from chalkstep.figures.text import count, elide, fixed, listing, num
+from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.deck import FEW_FOLDS, Deck
 from chalkstep.lessons.judging.entrants import Slot, stop_notes, troubles
@@ -187,12 +188,15 @@ class _Story:
         if not self.trial.entrant.contender.text:
             ready = prepared(rows_of(data, step.train), rows_of(data, step.test), scaling)
             if scaling != "none":
+                name = (ready.names or data.numeric)[0]
+                offset, unit = num(ready.scaler.offset[0]), num(ready.scaler.unit[0])
                 caption += (
-                    " The scaling is learned from them alone, so it can shift from fold to fold."
+                    " The scaling is learned from them alone, so it can shift from fold to fold: "
+                    f"here it takes {offset} from {shortened(name, 30)}, and divides by {unit}."
                 )
-                name = tex.name((ready.names or data.numeric)[0])
-                offset, unit = tex.term(num(ready.scaler.offset[0])), num(ready.scaler.unit[0])
-                lines = [rf"\text{{scaled}} = \frac{{{name} - {offset}}}{{{unit}}}"]
+                lines = [
+                    rf"\text{{scaled}} = \frac{{{tex.name(name)} - {tex.term(offset)}}}{{{unit}}}"
+                ]
                 code = [cast(Any, Scaler.learn), fit_afresh]
             caption = " ".join([caption, *(note for note in ready.notes[:1] if len(note) < 170)])
         return self._frame(
