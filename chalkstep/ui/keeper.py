@@ -31,12 +31,12 @@ def keep() -> bool:
     component("keeper")(
         key="keeper",
         data=order,
-        on_restore_change=lambda: _restore(visit, st.session_state["keeper"].restore),
+        on_restore_change=lambda: restore(visit, st.session_state["keeper"].restore),
     )
     return not waiting
 
 
-def _restore(visit: Visit, kept: dict[str, Any]) -> None:
+def restore(visit: Visit, kept: dict[str, Any]) -> None:
     visit.asked_tab = True
     for older in filter(None, map(from_keepsake, reversed(kept["aside"]))):
         visit.set_aside(older)
