@@ -11,6 +11,7 @@ from chalkstep.sharing import Moment, SharingError, qr, write_file, write_link
 from chalkstep.sharing.files import SUFFIX
 from chalkstep.sharing.moment import GROUPS, LONGEST_NOTE
 from chalkstep.sharing.site import iframe, is_local, site_of
+from chalkstep.ui import take_away
 from chalkstep.ui.controls import with_widgets
 from chalkstep.ui.player import component
 from chalkstep.ui.shell import literal
@@ -43,6 +44,10 @@ def dialog(visit: Visit, lesson: Lesson, setup: Setup) -> None:
         linked = _link(sent)
     with left:
         _file(sent, needed=not linked)
+        st.subheader("Take it away", anchor=False)
+        take_away.offer(moment)
+        if moment.own and not sent.own:
+            st.caption("These show your table even when it is not ticked.")
 
 
 def _choices(moment: Moment, setup: Setup) -> Moment:

@@ -76,7 +76,9 @@ def test_an_upload_goes_only_when_ticked_and_a_link_sets_it_aside(tab):
     field = share(tab)
     link = field.input_value()
     assert open_link(link).own is None
-    code = tab.page.get_by_role("img", name="QR code").screenshot(animations="disabled")
+    picture = tab.page.get_by_role("img", name="QR code")
+    picture.evaluate("image => image.decode()")
+    code = picture.screenshot(animations="disabled")
     assert zxingcpp.read_barcode(Image.open(io.BytesIO(code))).text == link
     tab.page.get_by_text("Include my table").click()
     assert open_link(holds(field, "table=")).own.table["b"].tolist() == [0, 1, 9, 10]
