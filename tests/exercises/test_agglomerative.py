@@ -64,9 +64,9 @@ def test_a_whole_dendrogram_is_scipys_from_the_matrix_given():
         tree, members = linkage(condensed, method(question.given[0])), [[i] for i in range(5)]
         for left, right, *_ in tree.astype(int):
             members.append(sorted(members[left] + members[right]))
-        *early, last = question.parts
-        assert [rows_picked(part) for part in early[::2]] == members[5:-1]
-        assert_allclose([values(part)[0] for part in [*early[1::2], last]], tree[:, 2], atol=6e-4)
+        first, *middle, last = question.parts
+        assert [rows_picked(part) for part in [first, *middle[::2]]] == members[5:-1]
+        assert_allclose([values(part)[0] for part in [*middle[1::2], last]], tree[1:, 2], atol=6e-4)
 
 
 def test_the_matrix_is_what_takes_the_space():

@@ -27,7 +27,7 @@ from tests.lessons.frames import number, tables_of
 @pytest.mark.parametrize("key", ["move", "run"])
 def test_rounds_are_scipys(key):
     for question in questions("kmeans", key):
-        X, (*steps, score) = points(question), question.parts
+        X, steps = points(question), question.parts[: 2 if key == "move" else 5]
         centres = np.reshape(figures_in(question.given[0]), (2, 3))[:, 1:]
         for i, part in enumerate(steps):
             if i % 2:
@@ -40,8 +40,9 @@ def test_rounds_are_scipys(key):
                     == where(labels == 0)
                     == where(vq(X, centres.round(2))[0] == 0)
                 )
-        assert_allclose(values(score), np.sum((X - centres[labels]) ** 2))
-        if key == "run":
+        if key == "move":
+            assert_allclose(values(question.parts[2]), np.sum((X - centres[labels]) ** 2))
+        else:
             assert rows_picked(steps[0]) != rows_picked(steps[2]) == rows_picked(steps[4])
 
 

@@ -154,3 +154,8 @@ def test_the_button_says_when_merges_are_skipped():
     gaps = np.diff([int(frame.label.split()[1]) for frame in frames], prepend=0)
     assert gaps.max() > 1
     assert [frame.move.startswith("Skip") for frame in frames] == list(gaps > 1)
+
+
+def test_wards_formula_squares_very_small_distances():
+    frame = frames_of(LESSON, "data=wave&extra=0;0.00001;0.00003&alone=on&linkage=ward")[1]
+    assert "(3×10−5)2" in formulas_of(frame)[0]

@@ -1,6 +1,7 @@
 """Exercises on agglomerative clustering."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -149,7 +150,7 @@ def wards_height(rng: np.random.Generator) -> Question | None:
     part = Part(
         Ask("At what height do A and B merge?", Amount(height, slipped)),
         "Find the sum of squares of A, of B and of all five rows, each about its own mean.",
-        [formula(*lines)],
+        ["S is a cluster's sum of squares about its mean μ.", formula(*lines)],
         f"{tree.link}&step=last",
     )
     given = (
@@ -257,11 +258,14 @@ def _merge_parts(D: Floats, tree: Merges, linkage: str, done: int) -> list[Part]
             PickAll(row_options(range(len(D))), [made[linkage]], telling(made[linkage], slipped)),
         ),
         "Find the distance between each two clusters. The nearest two merge.",
-        [*[Table(["Clusters", "Distance"], rows)] * bool(done), f"The nearest two are {names}."],
+        [
+            *[Table(["Clusters", "Distance"], rows)] * bool(done),
+            f"The nearest two are {names}, at {num(tree.heights[done])}.",
+        ],
         link,
         on_paper=asked,
     )
-    return [which, height]
+    return [which, height] if done else [which]  # The first height is there in the matrix.
 
 
 def whole_dendrogram(rng: np.random.Generator) -> Question | None:
@@ -280,7 +284,8 @@ def whole_dendrogram(rng: np.random.Generator) -> Question | None:
         f"Build the dendrogram in {linkage} linkage, where two clusters are as far apart as "
         f"{MEANINGS[linkage]}. These are the distances between the rows."
     )
-    return about_points(X, [given, Table(["Row", *map(str, range(1, len(X)))], rows)], parts)
+    matrix = Table(["Row", *map(str, range(1, len(X)))], rows)
+    return replace(about_points(X, [given, matrix], parts), plane=None)
 
 
 STONES, LOW = 2, 0.45

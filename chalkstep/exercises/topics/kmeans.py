@@ -78,42 +78,42 @@ def _moving(X: Floats, step: Move, link: str) -> Part:
         members = X[step.labels == c]
         for name, mean, total in zip(FEATURES, centre, members.sum(axis=0), strict=True):
             summed = {NOT_DIVIDED: total} if len(members) > 1 else {}
-            boxes.append(Amount(mean, summed, name=f"centre {c + 1}, {name}"))
+            boxes.append(Amount(mean, summed, name=f"c{'₁₂'[c]} {name}"))
         means = ", ".join(rf"\frac{{{added(column)}}}{{{len(members)}}}" for column in members.T)
         lines.append(rf"c_{c + 1} = \left({means}\right) = {point(centre)}")
     return Part(
         Ask(
             f"Round {step.n_iter}: cluster 1 is {rows_in_words(np.flatnonzero(step.labels == 0))}, "
-            "and cluster 2 is the rest. Where do the centres move to?",
+            "and cluster 2 is the rest. Where do the centres c₁ and c₂ move to?",
             Amounts(boxes),
         ),
         "Average each feature over the cluster's own rows. The old centre plays no part.",
         [formula(*lines)],
         f"{link}&step={2 * step.n_iter}",
-        on_paper=f"Round {step.n_iter}: where do the centres move to?",
+        on_paper=f"Round {step.n_iter}: where do the centres c₁ and c₂ move to?",
     )
 
 
-def _scoring(X: Floats, step: Move, link: str, slipped: dict[str, float]) -> Part:
+def _scoring(X: Floats, step: Move, link: str, before: float) -> Part:
     own = step.centres[step.labels]
     each = np.sum((X - own) ** 2, axis=1)
     slipped = {
         slips.UNSQUARED: np.sqrt(each).sum(),
         "That is the mean over the rows. The sum of squares is their total.": each.mean(),
-        **slipped,
+        "That uses the old centres. Measure to the centres after they move.": before,
     }
     rows = [Row([str(i + 1), point(own[i]), squares(X[i], own[i])]) for i in range(len(X))]
-    asked = "hat is the within-cluster sum of squares"
     return Part(
         Ask(
             f"With the centres at {listing(map(point, step.centres))}, and "
-            f"{rows_in_words(np.flatnonzero(step.labels == 0))} in cluster 1, w{asked}?",
+            f"{rows_in_words(np.flatnonzero(step.labels == 0))} in cluster 1, "
+            "what is the within-cluster sum of squares?",
             Amount(step.inertia, slipped, slack=0.02),
         ),
         "Add up every row's squared distance to the centre of its own cluster.",
         [Table(["Row", "Its centre", "d²"], rows), f"{added(each)} = {num(step.inertia)}"],
         f"{link}&step={2 * step.n_iter}",
-        on_paper=f"W{asked} at that moment?",
+        on_paper="What is the within-cluster sum of squares after that move?",
     )
 
 
@@ -124,8 +124,11 @@ def one_round(rng: np.random.Generator) -> Question | None:
     (_, assign, move, *_), link, rules = run
     if np.bincount(move.labels).min() < 2:
         return None
-    stale = {"That uses the old centres. Measure to the centres after they move.": assign.inertia}
-    parts = [_assigning(X, assign, link), _moving(X, move, link), _scoring(X, move, link, stale)]
+    parts = [
+        _assigning(X, assign, link),
+        _moving(X, move, link),
+        _scoring(X, move, link, assign.inertia),
+    ]
     return about_points(X, [rules], parts)
 
 
@@ -139,7 +142,7 @@ def to_the_end(rng: np.random.Generator) -> Question | None:
         for step in steps
     ]
     given = f"{rules} It stops when no point changes cluster."
-    return about_points(X, [given], [*parts, _scoring(X, steps[-2], link, {})])
+    return about_points(X, [given], parts)
 
 
 def next_centre(rng: np.random.Generator) -> Question | None:

@@ -72,6 +72,11 @@ def matrix(tree: Hierarchy, done: int, clusters: Ints, distances: Floats) -> Pan
     return chart(outlines, *_HEAT_AXES, image=image, legend=legend, title=title, size=SIZE)
 
 
+def _squared(number: str) -> str:
+    """One that is written with a power of ten needs brackets."""
+    return f"({number})^2" if "e" in number else f"{number}^2"
+
+
 def update(tree: Hierarchy, merge: Merge, other: int, before: Floats, after: float) -> Formula:
     """The new cluster's distance to `other`. `before` holds its two parts' distances to it."""
     (a, b), c, (ac, bc) = merge.sizes, tree.size[other], map(num, before)
@@ -79,8 +84,8 @@ def update(tree: Hierarchy, merge: Merge, other: int, before: Floats, after: flo
         "single": rf"\min({ac}, {bc})",
         "complete": rf"\max({ac}, {bc})",
         "average": rf"\frac{{{a} \times {ac} + {b} \times {bc}}}{{{a} + {b}}}",
-        "ward": rf"\sqrt{{\frac{{({a} + {c}) \times {ac}^2 + ({b} + {c}) \times {bc}^2"
-        rf" - {c} \times {num(merge.height)}^2}}{{{a} + {b} + {c}}}}}",
+        "ward": rf"\sqrt{{\frac{{({a} + {c}) \times {_squared(ac)} + ({b} + {c}) \times {_squared(bc)}"
+        rf" - {c} \times {_squared(num(merge.height))}}}{{{a} + {b} + {c}}}}}",
     }
     return formula(
         rf"d = {terms[tree.linkage]} = {num(after)}",

@@ -10,6 +10,7 @@ from chalkstep.figures.text import count, num
 from chalkstep.lessons.agglomerative.matrix import written_distances
 from chalkstep.lessons.agglomerative.tree import Hierarchy
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
+from chalkstep.lessons.kit.clustering import MOST_TYPED
 
 MOST_OPTIONS = 6
 
@@ -32,8 +33,12 @@ def nearest_pair(tree: Hierarchy, merge: Merge, clusters: Ints, distances: Float
     )
 
 
-def new_distance(tree: Hierarchy, merge: Merge, other: int, before: Floats, after: float) -> Ask:
+def new_distance(
+    tree: Hierarchy, merge: Merge, other: int, before: Floats, after: float
+) -> Ask | None:
     """As in `matrix.update`."""
+    if before.max() > MOST_TYPED:
+        return None
     a, b, c = (count(size, "point") for size in (*merge.sizes, tree.size[other]))
     ac, bc = (num(distance, 4) for distance in before)
     return Ask(

@@ -25,6 +25,7 @@ K = Number("k", "Clusters k", 3, 1, MOST_K)
 START = Number(
     "start", "Start seed", 0, 0, 9999, typed=True, help="Another seed draws other starting centres."
 )
+MOST_TYPED = 1e9  # The quiz asks for no number that is larger.
 DRAG_NOTE = "Drag a centre to start again from there."
 
 
@@ -116,7 +117,7 @@ def squared_distance_ask(data: Dataset, names: tuple[str, str], a: Floats, b: Fl
     if len(a) > 4:
         return None
     value, by_hand = np.sum((a - b) ** 2), np.sum((as_shown(a) - as_shown(b)) ** 2)
-    if abs(by_hand - value) >= 0.02 * value:
+    if abs(by_hand - value) >= 0.02 * value or value > MOST_TYPED:
         return None
     return Ask(
         f"{names[0]} is at {point(a)} and {names[1]} at {point(b)}{', scaled' * data.scaled}. "

@@ -8,7 +8,13 @@ from algorithms.kmeans import Assign, Draw, Move
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.asking import Amount, Amounts, Ask, DataRow
-from chalkstep.lessons.kit.clustering import as_shown, by_eye, pick_centre, squared_distance_ask
+from chalkstep.lessons.kit.clustering import (
+    MOST_TYPED,
+    as_shown,
+    by_eye,
+    pick_centre,
+    squared_distance_ask,
+)
 from chalkstep.lessons.kmeans.working import BY_HAND, NOT_DIVIDED, farthest_mover, shifts
 
 
@@ -42,7 +48,7 @@ def move(plane: Plane, step: Move, before: Floats) -> Ask | None:
         data.scaler.undo(np.array([before, step.centres])),
     )
     axis = max(data.axes, key=lambda axis: abs(step.centres[c, axis] - before[c, axis]))
-    if abs(new[c, axis] - old[c, axis]) < 0.01:
+    if abs(new[c, axis] - old[c, axis]) < 0.01 or np.abs(members).max() > MOST_TYPED / len(members):
         return None
     if len(data.X) <= BY_HAND and data.X.shape[1] == 2 and np.all(as_shown(members) == members):
         boxes = [Amount(new[c, axis], name=data.numeric[axis]) for axis in data.axes]
