@@ -66,8 +66,8 @@ def _rows(data: Dataset, script: Script) -> Iterator[str]:
     if not used & {"X", "y", "X_test", "y_test"}:
         return
     parts = {"": data.train} | ({"_test": data.test} if used & {"X_test", "y_test"} else {})
-    sizes = f"{len(data.train):,}" + f" to train on, {len(data.test):,} to test" * (len(parts) > 1)
-    yield from _comment(f"The page's rows: {sizes}.", *data.notes)
+    split = f" to train on, and {len(data.test):,} held back to test" * bool(len(data.test))
+    yield from _comment(f"The page's rows: {len(data.train):,}{split}.", *data.notes)
     features = list(data.table) if script.table else data.numeric
     yield from _assigned("features", written(features))
     labelled = bool(used & {"y", "y_test"})

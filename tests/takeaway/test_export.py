@@ -3,21 +3,24 @@
 import base64
 import gzip
 import json
+import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
 
-from benchmarks.harness import ROOT
+from benchmarks.harness import ROOT, free_port
 from chalkstep.cli import main
 from chalkstep.data.own import OwnTable
 from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.packing import pack
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.network import likeliest_first
-from chalkstep.sharing import Moment, open_link, write_file
+from chalkstep.sharing import Moment, open_link, qr, write_file
 from chalkstep.takeaway.detached import detached
 from chalkstep.takeaway.page import write_page
 
@@ -157,3 +160,32 @@ def test_a_real_network_comes_before_a_virtual_one():
         ("wlan0", "192.168.1.5"),
     ]
     assert likeliest_first(interfaces) == ["192.168.1.5", "169.254.3.4", "172.17.0.1"]
+
+
+def test_share_prints_its_address_and_tells_the_app(monkeypatch, capsys):
+    monkeypatch.setenv("CHALKSTEP_ADDRESS", "")
+    monkeypatch.setattr("chalkstep.cli.own_addresses", lambda: ["192.168.1.5", "172.17.0.1"])
+    monkeypatch.setattr("streamlit.web.cli.main", lambda words, prog_name: None)
+    port = free_port()
+    main(["--share", "--no-browser", "--port", str(port)])
+    address, printed = f"http://192.168.1.5:{port}", capsys.readouterr().out
+    assert os.environ["CHALKSTEP_ADDRESS"] == address
+    assert all(text in printed for text in (address, qr.terminal(address), "172.17.0.1"))
+
+
+@pytest.mark.parametrize(
+    ("link", "buttons"), [(SMALL, 2), ("entropy", 1), ("kmeans?data=six-to-cluster&k=8", 0)]
+)
+def test_only_files_that_can_be_made_are_offered(link, buttons):
+    def page(moment):
+        from chalkstep.ui.take_away import offer
+
+        offer(moment)
+
+    moment = open_link(link)
+    if buttons == 1:
+        view = moment.lesson.timelines[0]
+        view = replace(view, play=lambda *given, play=view.play: replace(play(*given), script=None))
+        moment = replace(moment, lesson=replace(moment.lesson, path="bare", timelines=[view]))
+    app = AppTest.from_function(page, args=[moment], default_timeout=120).run()
+    assert not app.exception and len(app.get("download_button")) == buttons
