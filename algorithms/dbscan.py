@@ -44,6 +44,9 @@ class Visit(Step):
     n_queued: int
     _history: History = field(repr=False)
 
+    def __post_init__(self) -> None:
+        """It has no arrays to protect, and there is one for every point, so it skips the search."""
+
     @property
     def queue(self) -> Ints:
         return np.array(self._history.order[self.number + 1 :][: self.n_queued], np.intp)
@@ -85,7 +88,8 @@ class Finish(Step):
 
 def neighbours(X: Floats, point: int, eps: float) -> Ints:
     """The points within eps. A distance that matches eps to eleven digits counts, as by hand."""
-    return (euclidean(X[point : point + 1], X)[0] <= eps * (1 + 1e-11)).nonzero()[0]
+    distances = np.sqrt(np.square(X - X[point]).sum(axis=1))
+    return (distances <= eps * (1 + 1e-11)).nonzero()[0]
 
 
 def is_core(n_neighbours: int, min_samples: int) -> bool:
@@ -149,8 +153,7 @@ class DBSCAN(Clusterer):
             history.visited_at[point], history.core[point] = number, core
             starts = core and queue_is_empty
             cluster += starts
-            if core:
-                joining = near[labels[near] == NOISE]
+            if core and len(joining := near[labels[near] == NOISE]):
                 labels[joining], history.joined_at[joining] = cluster, number
                 order.extend(joining[history.visited_at[joining] > number].tolist())
             kind = "core" if core else "noise" if queue_is_empty else "border"

@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.base import Floats, Ints
 
-CELLS = 500_000  # The size of table to work on at once: memory stays small however many rows come.
+CELLS = 50_000  # The size of table to work on at once: it fits in the processor's cache.
 
 
 def squared_euclidean(A: Floats, B: Floats) -> Floats:

@@ -7,6 +7,7 @@ weights  how much say each neighbour has
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from algorithms.inputs import (
     require_one_of,
     require_whole,
 )
-from algorithms.neighbour_search import search
+from algorithms.neighbour_search import Metric, search
 
 METRICS = {"euclidean": euclidean, "manhattan": manhattan, "hamming": hamming}
 
@@ -140,8 +141,9 @@ class _Neighbours(Estimator):
         which, distances, nearest = (np.concatenate(part) for part in zip(*found, strict=True))
         return distances[which.argsort()], nearest[which.argsort()]
 
-    def _distances(self, A: Floats, B: Floats) -> Floats:
-        return METRICS[self.metric](A, B) if self.metric in METRICS else minkowski(A, B, self.p)
+    @property
+    def _distances(self) -> Metric:
+        return METRICS.get(self.metric, euclidean if self.p == 2 else partial(minkowski, p=self.p))
 
     def _queries(self, X: ArrayLike, k: int) -> Floats:
         self._check_columns(X, as_table(X).shape[1])
@@ -177,8 +179,8 @@ class KNeighborsClassifier(_Neighbours, Classifier):
         self.classes_, self._y = as_classes(y, n)
 
     def _decide(self, nearest: Ints, weights: Floats, lasts: list[int]) -> NDArray[Any]:
-        votes = tally(self._y[nearest], weights, len(self.classes_))
-        return self.classes_[plurality(votes.take(lasts, axis=-1))]
+        votes = tally(self._y.take(nearest), weights, len(self.classes_))
+        return self.classes_.take(plurality(votes.take(lasts, axis=-1)))
 
 
 class KNeighborsRegressor(_Neighbours, Regressor):

@@ -88,3 +88,15 @@ def test_a_high_power_does_not_overflow():
 def test_bad_settings_are_named(settings):
     with pytest.raises(ValueError, match=r"must be|more than the number"):
         KNeighborsClassifier(**settings).fit(np.eye(6), range(6)).predict(np.eye(6))
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+@pytest.mark.parametrize("k", [1, 7])
+def test_many_features_keep_exact_ties_even_far_from_the_middle(k, offset):
+    rng = np.random.default_rng(0)
+    X, queries = rng.integers(0, 3, (600, 8)), rng.integers(0, 3, (70, 8))
+    X, queries = (rows + offset * rng.integers(0, 2, (len(rows), 1)) for rows in (X, queries))
+    exact = cdist(queries, X)
+    distances, nearest = KNeighborsClassifier(k).fit(X, np.zeros(600)).kneighbors(queries)
+    assert np.array_equal(nearest, np.argsort(exact, axis=1, kind="stable")[:, :k])
+    assert np.array_equal(distances, np.sort(exact, axis=1)[:, :k])
