@@ -1,0 +1,16 @@
+"""A race is fair only if both sides end on the same picture."""
+
+import numpy as np
+import pytest
+
+from benchmarks.library.regions import RACES, last_frame
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("link", RACES)
+def test_both_sides_end_on_the_same_regions(link):
+    ours, theirs = (last_frame(side, link) for side in RACES[link])
+    if ours.dtype == float:
+        ours, theirs = ours > 0, theirs > 0
+    drawn_at_random = link.startswith(("random-forest", "decision-tree"))
+    assert np.mean(ours == theirs) > (0.9 if drawn_at_random else 0.99)
