@@ -1,142 +1,134 @@
-"""Each lesson beside the usual Streamlit and scikit-learn page, in a real browser.
-
-python -m benchmarks.pages [--all] [LESSON or LINK ...]
-"""
+"""Every timeline beside the usual Streamlit and scikit-learn page, in a real browser."""
 
 import argparse
-import gzip
-import statistics
-import sys
-import tempfile
+from collections.abc import Iterator
+from functools import partial
+from math import isnan
 from pathlib import Path
+from statistics import median
 
-import numpy as np
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Browser, Error
 
+from benchmarks.commands import command_times
 from benchmarks.harness import chromium, serving
+from benchmarks.markdown import head, row
+from benchmarks.tabs import ChalkstepTab, UsualTab, usual_server
+from benchmarks.views import REAL_FILE, SIZES, View, real_table, view_of
+from chalkstep.data.dataset import Unsuitable
 from chalkstep.lessons import all_lessons
-from chalkstep.lessons.kit.link import parse_query
-from chalkstep.lessons.kit.packing import pack
-from chalkstep.lessons.kit.settings import Ladder, Number
-from chalkstep.lessons.kit.setup import Setup, set_up
+from chalkstep.lessons.kit.lesson import Lesson, Timeline
 
-HERE = Path(__file__).parent
-USUAL = [
-    *[sys.executable, "-m", "streamlit", "run", str(HERE / "usual_page.py")],
-    *["--server.headless=true", "--server.address=localhost", "--browser.gatherUsageStats=false"],
-    "--server.port",
-]
-READY = "[data-player][data-step][aria-busy=false]"
-PLACES = [
-    0.1,
-    0.6,
-    0.2,
-    0.8,
-    0.45,
-    0.7,
-    0.05,
-    0.9,
-]  # Along a slider: each is a new, uncached value.
+STEP_RATIO, SETTING_RATIO, MOST_KB, SLOWEST_STEP = 10, 2, 1000, 100
+FIRST_PICTURES = 5
+COLUMNS = ["Rows", "Usual page, ms", "Step, ms", "Faster", "Setting, ms", "Faster", "Download, kB"]
+Chosen = dict[str, tuple[Lesson, Timeline]]
 
 
-def slide(page: Page, slider: Locator, selector: str, attribute: str) -> tuple[float, float]:
-    """Median ms from letting go of the slider to the new picture, and to all of the new run."""
-    painted, whole = [], []
-    for share in PLACES:
-        slider.scroll_into_view_if_needed()
-        box, was = slider.bounding_box(), slider.inner_text()
-        assert box
-        page.mouse.move(box["x"] + share * box["width"], box["y"] + 0.7 * box["height"])
-        page.wait_for_timeout(400)
-        page.mouse.down()
-        page.wait_for_timeout(100)
-        page.evaluate("watch => startLap(watch)", ["pointerup", selector, attribute])
-        moved, start = slider.inner_text() != was, page.evaluate("performance.now()")
-        page.mouse.up()
-        if moved:
-            painted.append(page.evaluate("lap"))
-            page.wait_for_function("!document.querySelector('[data-player][aria-busy=true]')")
-            whole.append(page.evaluate("performance.now()") - start)
-    return statistics.median(painted[1:]), statistics.median(whole[1:])
+class Bench:
+    """Each method prints a table, and yields the targets that were missed."""
+
+    def __init__(self, browser: Browser, address: str, usual_address: str, job: Path) -> None:
+        self.new_ours = partial(ChalkstepTab, browser, address)
+        self.new_usual = partial(UsualTab, browser, usual_address, job)
+        self.ours, self.usual = self.new_ours(), self.new_usual()
+
+    def views(self, chosen: Chosen, size: str) -> Iterator[str]:
+        real = REAL_FILE.name if real_table() else "Penguins"
+        titles = {"default": "Default data", "10x": "Ten times the data", "real": real}
+        head(titles[size], "View", *COLUMNS)
+        if size == "real" and real_table():
+            self.ours.upload(REAL_FILE)
+        redraws: dict[object, float] = {}
+        for name, (lesson, timeline) in chosen.items():
+            try:
+                view = view_of(lesson, timeline, size)
+                model = view.case, view.rows[0].shape, view.rows[1].dtype
+                if model not in redraws:
+                    redraws[model] = self.usual.redraw(view)
+                missed = list(self._view(name, view, size, redraws[model]))
+            except Unsuitable as reason:
+                row(name, f"Does not apply: {reason}")
+                continue
+            except Error as error:
+                missed = [f"failed ({error.message.splitlines()[0]})"]
+                row(name, *missed)
+                self.ours.leave()
+                self.usual.leave()
+            if missed:
+                yield f"{name}, {size}: {'; '.join(missed)}"
+
+    def first_pictures(self, chosen: Chosen) -> Iterator[str]:
+        """Of some views from across the list. A first visit, not counted, warms each server."""
+        head("First picture in a new browser", "View", "Usual page, ms", "Chalkstep, ms", "Faster")
+        ratios: list[float] = []
+        for name in list(chosen)[:: -(-len(chosen) // FIRST_PICTURES)]:
+            view = view_of(*chosen[name], "default")
+            self.usual.assign(view)
+            for _ in range(1 if ratios else 2):
+                usual, ours = self.new_usual().visit(), self.new_ours().visit(view.link)
+            ratios.append(usual / ours)
+            row(name, f"{usual:.0f}", f"{ours:.0f}", f"{usual / ours:.2f}x")
+        if median(ratios) < 1:
+            yield f"first picture: {median(ratios):.2f}x as a median, not 1x"
+
+    def _view(self, name: str, view: View, size: str, usual: float) -> Iterator[str]:
+        """Only the default data has a target for a setting, so the others change it once."""
+        kb, step = self.ours.open(view), self.ours.step()
+        setting = self.ours.setting(view, 3 if size == "default" else 1)
+        times = [
+            cell
+            for ms in (step, setting)
+            for cell in (["–", "–"] if isnan(ms) else [f"{ms:.0f}", f"{usual / ms:.1f}x"])
+        ]
+        rows = f"{len(view.setup.data.y):,}" if view.setup.data else "–"
+        row(name, rows, f"{usual:.0f}", *times, f"{kb:.0f}")
+        if size == "10x" and step > SLOWEST_STEP:
+            yield f"step {step:.0f} ms, over {SLOWEST_STEP}"
+        if size == "default":
+            for what, ms, target in [
+                ("step", step, STEP_RATIO),
+                ("setting", setting, SETTING_RATIO),
+            ]:
+                if usual / ms < target:
+                    yield f"{what} {usual / ms:.2f}x, not {target}x"
+            if kb > MOST_KB:
+                yield f"download {kb:.0f} kB, over {MOST_KB}"
 
 
-def time_usual(page: Page, address: str) -> float:
-    page.goto(address)
-    page.wait_for_selector(".gtitle", timeout=90_000)
-    return slide(page, page.get_by_test_id("stSlider"), ".gtitle", "data-unformatted")[0]
-
-
-def time_steps(page: Page, frames: int) -> float:
-    """Median ms from a key press to the paint, at places spread over the whole run."""
-    laps = []
-    for place in np.linspace(0, frames - 2, 13 if frames > 1 else 0).round():
-        page.locator("[data-player]").get_by_role("slider").fill(f"{place:.0f}")
-        page.wait_for_timeout(400)  # Any easing has finished.
-        page.evaluate("watch => startLap(watch)", ["keydown", "[data-player]", "data-step"])
-        page.keyboard.press("PageDown")
-        laps.append(page.evaluate("lap"))
-    return statistics.median(laps) if laps else np.nan
-
-
-def slider_label(setup: Setup) -> str:
-    """Noise, where there is one: new data means that every model is fitted afresh."""
-    sliders = {
-        name: setting.label
-        for name, setting in setup.link.settings.items()
-        if isinstance(setting, Number | Ladder)
-        and not (setting.hidden or setting.folded or getattr(setting, "typed", False))
-    }
-    return sliders.get("noise") or next(iter(sliders.values()), "")
-
-
-def time_lesson(page: Page, address: str, link: str, usual: float) -> str:
-    path, _, query = link.partition("?")
-    setup = set_up(all_lessons()[path], parse_query(query))
-    if not slider_label(setup) and "data=" not in query:  # A textbook table has no noise to change.
-        return time_lesson(page, address, f"{path}?{query}&data=blobs".replace("?&", "?"), usual)
-    run = setup.run()
-    size = len(gzip.compress(pack(run), 4))
-    page.goto(f"{address}/{link}")
-    page.wait_for_selector(READY, timeout=90_000)
-    step, setting, whole = time_steps(page, len(run.steps)), np.nan, np.nan
-    if label := slider_label(setup):
-        page.locator("[data-player]").get_by_role("slider").fill(str(len(run.steps) // 2))
-        slider = page.get_by_test_id("stSlider").filter(has=page.get_by_text(label, exact=True))
-        setting, whole = slide(page, slider, "[data-player]", "data-run")
-    return (
-        (
-            f"| {link} | {usual:.0f} | {step:.0f} | {usual / step:.1f}x | {setting:.0f} | "
-            f"{usual / setting:.1f}x | {whole:.0f} | {size / 1000:.0f} |"
-        )
-        .replace("nanx", "–")
-        .replace("nan", "–")
-    )
+def commands() -> Iterator[str]:
+    head("Commands", "Command", "Seconds")
+    for command, seconds in command_times():
+        row(command, "failed" if seconds is None else f"{seconds:.1f}")
+        if seconds is None:
+            yield f"{command}: failed"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("links", nargs="*", default=list(all_lessons()))
-    parser.add_argument("--all", action="store_true", help="every timeline, not only the first")
+    every = {
+        f"{path}/{timeline.key}": (lesson, timeline)
+        for path, lesson in all_lessons().items()
+        for timeline in lesson.timelines
+    }
+    parts = [*SIZES, "first", "commands"]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.pages", description=__doc__)
+    parser.add_argument("views", nargs="*", metavar="VIEW", help="such as knn or svm/gamma")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="these tables")
     arguments = parser.parse_args()
-    print(
-        "| Lesson | Usual page, ms | Step, ms | Faster | Setting, ms | Faster | Whole run, ms | Run, kB |"
-    )
-    print("|---|---|---|---|---|---|---|---|")
-    # The usual page runs in an empty folder, out of reach of Chalkstep's Streamlit settings.
-    with (
-        tempfile.TemporaryDirectory() as empty,
-        serving(USUAL, Path(empty)) as theirs,
-        serving() as ours,
-        chromium() as browser,
-    ):
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.add_init_script(path=HERE / "stopwatch.js")
-        for link in arguments.links:
-            path = link.partition("?")[0]
-            usual = time_usual(page, f"{theirs}/?case={path.replace('-', '_')}")
-            others = all_lessons()[path].timelines[1:] if arguments.all else []
-            for view in [link, *(f"{path}?timeline={timeline.key}" for timeline in others)]:
-                print(time_lesson(page, ours, view, usual), flush=True)
+    if unknown := set(arguments.views) - {*every, *all_lessons()}:
+        parser.error(f"There is no view {', '.join(unknown)}. Choose from {', '.join(every)}.")
+    asked = set(arguments.views or every)
+    chosen = {name: pair for name, pair in every.items() if asked & {name, pair[0].path}}
+
+    missed: list[str] = []
+    with usual_server() as usual, serving() as address, chromium() as browser:
+        bench = Bench(browser, address, *usual)
+        for size in (size for size in SIZES if size in arguments.only):
+            missed += bench.views(chosen, size)
+        if "first" in arguments.only:
+            missed += bench.first_pictures(chosen)
+    if "commands" in arguments.only:
+        missed += commands()
+    print("\n### Missed targets\n", *([f"- {line}" for line in missed] or ["None."]), sep="\n")
 
 
 if __name__ == "__main__":

@@ -13,14 +13,11 @@ function startLap([action, selector, attribute]) {
   };
   window.addEventListener(action, begin, { capture: true, once: true });
   const lap = new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error(`${selector} did not change`)), 60000);
+    setTimeout(() => reject(new Error(`${selector} did not change`)), 15000);
     const observer = new MutationObserver(() => {
       if (!read() || read() === before) return;
       observer.disconnect();
-      // A message posted from an animation frame is delivered after that frame is painted.
-      const channel = new MessageChannel();
-      channel.port1.onmessage = () => resolve(performance.now() - start);
-      requestAnimationFrame(() => channel.port2.postMessage(null));
+      nextPaint().then((now) => resolve(now - start));
     });
     observer.observe(document.body, {
       subtree: true,
@@ -31,4 +28,36 @@ function startLap([action, selector, attribute]) {
   Object.assign(window, { lap });
 }
 
-Object.assign(window, { startLap });
+/**
+ * The time just after the next paint: a message posted from an animation frame waits for it.
+ * @returns {Promise<number>}
+ */
+function nextPaint() {
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => resolve(performance.now());
+    requestAnimationFrame(() => channel.port2.postMessage(null));
+  });
+}
+
+const tools = Object.assign(window, { startLap, nextPaint, travel, received: 0 });
+
+/**
+ * Go to a link as the Back button would, and count the bytes `received` from there.
+ * @param {string} link
+ */
+function travel(link) {
+  tools.received = 0;
+  history.pushState(null, "", link);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+window.WebSocket = class extends WebSocket {
+  /** @param {ConstructorParameters<typeof WebSocket>} address */
+  constructor(...address) {
+    super(...address);
+    this.addEventListener("message", ({ data }) => {
+      tools.received += data.byteLength;
+    });
+  }
+};

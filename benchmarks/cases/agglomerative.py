@@ -6,6 +6,6 @@ from sklearn.metrics import pairwise_distances_argmin
 
 
 def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
-    return AgglomerativeClustering(value, linkage="average").fit_predict(X)[
+    return AgglomerativeClustering(min(value, len(X)), linkage="average").fit_predict(X)[
         pairwise_distances_argmin(grid, X)
     ]

@@ -1,7 +1,8 @@
 from numpy.typing import NDArray
-from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
 
 def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
-    model = GradientBoostingClassifier(n_estimators=value, learning_rate=0.3, max_depth=2)
+    kind = GradientBoostingRegressor if y.dtype == float else GradientBoostingClassifier
+    model = kind(n_estimators=value, learning_rate=0.3, max_depth=2)
     return model.fit(X, y).predict(grid)

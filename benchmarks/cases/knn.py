@@ -3,4 +3,4 @@ from sklearn.neighbors import KNeighborsClassifier
 
 
 def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
-    return KNeighborsClassifier(value).fit(X, y).predict(grid)
+    return KNeighborsClassifier(min(value, len(X))).fit(X, y).predict(grid)
