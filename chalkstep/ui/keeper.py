@@ -43,6 +43,7 @@ def restore(visit: Visit, kept: dict[str, Any]) -> None:
     if not (table := from_keepsake(kept["table"])):
         return
     # A restarted server opens the link that the tab first came by, whose table may be outdated.
+    visit.resuming = kept["resumed"] and visit.page is None and "table" in st.query_params
     if not visit.own or (kept["resumed"] and not table.same_as(visit.own)):
         visit.own = table
     if table.same_as(visit.own):

@@ -60,7 +60,8 @@ def _choices(moment: Moment, setup: Setup) -> Moment:
     )  # fmt: skip
     hidden = st.multiselect(
         "Hide controls", list(names), [name for name in moment.hidden if name in names],
-        names.__getitem__, f"hide-{page}", placeholder="None", persist_state="page",
+        names.__getitem__, f"hide-{page}", placeholder="None", select_all=False,
+        persist_state="page",
     )  # fmt: skip
     quiz = st.checkbox("Quiz: ask before each step", moment.quiz)
     present = st.checkbox("Present: only the player, in large type")

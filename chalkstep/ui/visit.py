@@ -65,6 +65,7 @@ class Visit:
     borrowed: OwnTable | None = None  # One that was shared with them, and so can be had again.
     linked: tuple[OwnTable, str] | None = None  # The table that came in a link, and its text there.
     aside: list[OwnTable] = field(default_factory=list)  # Their own, which shared ones displaced.
+    resuming: bool = False  # The tab's table is back, and the address yet to be read is older.
     sharing: str | None = None  # The step being shared, while that dialog is open.
     # Streamlit starts a rerun without waiting for the last one, which may be midway through an edit.
     editing: threading.Lock = field(default_factory=threading.Lock)
@@ -73,8 +74,10 @@ class Visit:
         """Take in the address on coming to a page. False if the visitor was already here."""
         if page == self.page:
             return False
-        self.page, self.sharing = page, None
-        if texts := {name: text for name, text in st.query_params.items() if name != "way"}:
+        ignored = ("way", "table") if self.resuming else ("way",)
+        texts = {name: text for name, text in st.query_params.items() if name not in ignored}
+        self.page, self.sharing, self.resuming = page, None, False
+        if texts:
             self.follow(texts)
         else:
             self.watch, self.note, self.present, self.hidden = "", "", False, ()

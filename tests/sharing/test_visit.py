@@ -102,6 +102,15 @@ def test_the_tabs_tables_meet_a_links(visit, stored, in_use, aside, borrowed):
     assert (visit.borrowed is visit.own) == borrowed
 
 
+def test_an_edit_outlives_a_restart_when_the_tab_answers_before_the_page_runs(monkeypatch):
+    link = write_link(Moment(LESSON, {"data": "own"}, table("theirs")), "")
+    monkeypatch.setattr("streamlit.query_params", parse_query(link.partition("?")[2]))
+    visit = Visit()
+    restore(visit, kept("edited", resumed=True))
+    visit.arrive("kmeans")
+    assert (visit.in_use.name, visit.aside) == ("edited", [])
+
+
 def test_a_bad_link_is_explained_until_something_is_changed(visit):
     visit.follow({"v": "1", "from": "share", "k": "5"})
     setup = visit.set_up(LESSON)
