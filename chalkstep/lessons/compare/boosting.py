@@ -14,8 +14,11 @@ from chalkstep.lessons.compare.lockstep import Side, Verdict, lockstep
 from chalkstep.lessons.ensembles.arithmetic import Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.rounds import play_rounds
+from chalkstep.lessons.ensembles.scripts import judged
 from chalkstep.lessons.gradient_boosting import model as plain
+from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.xgboost import model as extreme
 
@@ -75,7 +78,42 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     notes = [*Plane(data).notes(painted=True), splits.RULE, TIES]
     sides = [Side(title, run, steps) for title, run in zip(TITLES, runs, strict=True)]
-    return lockstep(sides, judge, notes, pictures=2)
+    return lockstep(
+        sides,
+        judge,
+        notes,
+        agreeing="Will the two still have exactly the same numbers after the next step?",
+        ask=lambda _, i: _question(steps[i][1], *rounds[steps[i][0] - 1]),
+        script=lambda: _script(data, one, other),
+        pictures=2,
+    )
+
+
+def _question(stage: Stage, one: Round, other: Round) -> Ask | None:
+    number = one.n_estimators
+    if stage == Stage.TREE and len(one.new_trees) == 1:
+        same = not splits.first_difference(one.new_trees[0], other.new_trees[0])
+        prompt = f"Will tree {number} make the same splits in both?"
+        return Ask(prompt, Pick(["yes", "no"], ["yes" if same else "no"]))
+    if stage < Stage.STEP:
+        return None
+    options = [*TITLES, "the same"]
+    lower = 2 if not _gap(one.scores, other.scores) else int(other.loss < one.loss)
+    prompt = f"Which will have the lower training loss after round {number}?"
+    clear = lower == 2 or num(one.loss) != num(other.loss)
+    return Ask(prompt, Pick(options, [options[lower]])) if clear else None
+
+
+def _script(data: Dataset, one: Boosted, other: Boosted) -> Script:
+    part, rows = judged(data)
+    return Script(
+        f"""plain = {written(one.model)}
+extreme = {written(other.model)}
+losses = [model.fit(X, y).staged_losses({rows}) for model in (plain, extreme)]
+for number, (a, b) in enumerate(zip(*losses), 1):
+    print(f"Round {{number}}: {part} loss {{a:.3f}} for gradient boosting, {{b:.3f}} for XGBoost")""",
+        table=True,
+    )
 
 
 def _gap(one: Floats, other: Floats) -> float:

@@ -27,6 +27,7 @@ from chalkstep.lessons.judging.trial import (
     score_list,
     splitter_for,
 )
+from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.settings import Setting, Values
@@ -99,6 +100,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
                 move="Summarise",
                 code=[summarise],
                 label="All folds",
+                ask=_question(records, fold),
             )
         rights = listing(f"{np.sum(answers[held] == data.y[held]):,}" for answers in said)
         return Frame(
@@ -108,6 +110,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             move=f"Score fold {fold + 1}",
             code=[share_right, disagree],
             label=f"Fold {fold + 1}",
+            ask=_question(records, fold) if fold else None,
         )
 
     notes += stop_notes({r.name: troubles(fit.model for fit in r.fits) for r in records})
@@ -127,6 +130,20 @@ def _record(number: int, trial: Trial, rows: str) -> Record:
     what = f"{rows} {trial.entrant.model} {trial.splitter} {trial.scaling}"
     seconds = [lineup.first_reading(f"{what} {fit.fold}", fit.fit_time) for fit in fits]
     return Record(number, trial, fits, said, np.array(seconds))
+
+
+def _question(records: list[Record], fold: int) -> Ask | None:
+    """Which model leads on this fold, or after the last, on the mean. None if they all tie."""
+    scores = np.array([score_list(record.fits) for record in records])
+    last, names = fold == scores.shape[1], [record.name for record in records]
+    leads = (scores.mean(axis=1) if last else scores[:, fold]).round(12)
+    best = [name for name, lead in zip(names, leads, strict=True) if lead == leads.max()]
+    prompt = (
+        "Which model has the best mean accuracy over the folds?"
+        if last
+        else f"Going by the folds so far, which model will get most of fold {fold + 1} right?"
+    )
+    return Ask(prompt, Pick(names, best)) if best != names else None
 
 
 def _verdict(records: list[Record]) -> str:

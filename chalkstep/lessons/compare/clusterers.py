@@ -1,5 +1,6 @@
 """Clusterers on the same points, a pair at a time: who is grouped differently, and how well."""
 
+import textwrap
 from dataclasses import dataclass, replace
 from itertools import combinations
 from time import perf_counter
@@ -29,7 +30,9 @@ from chalkstep.lessons.judging.sampling import sample, within_limits
 from chalkstep.lessons.kit.clustering import any_table
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.kit.solving import worked_ask
 
 LINEUP = lineup.Lineup("c", Clusterer, ["kmeans", "gmm", "dbscan"])
 MOST_LISTED = 8
@@ -55,9 +58,9 @@ class Grouping:
         return f"{self.number}. {self.entrant.title}, {self.entrant.described[0]}"
 
 
-def play(data: Dataset, values: Values) -> Run[tuple[int, int]]:
+def play(whole: Dataset, values: Values) -> Run[tuple[int, int]]:
     entrants = LINEUP.entrants(values)
-    data, sampled = within_limits(data, entrants.values())
+    data, sampled = within_limits(whole, entrants.values())
     groupings = _fitted(data, entrants)
     plane, measured = ClusterPlane(data), sample(data, MOST_MEASURED)
     plane.shown = measured  # There are up to seven pictures to draw.
@@ -90,6 +93,12 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, int]]:
             move=f"Compare {one.number} with {other.number}",
             code=[match_clusters, pairs_together, adjusted_rand],
             label=f"{one.number} and {other.number}",
+            ask=worked_ask(
+                f"For models {one.number} and {other.number}, a = {counts[1]}, b = {counts[2]}, N = "
+                f"{counts[3]}, and {counts[0]} pairs are together in both. What is the adjusted Rand index?",
+                adjusted_rand(*counts),
+                adjusted_rand(*counts),
+            ),
         )
 
     notes = [
@@ -101,7 +110,24 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, int]]:
         "one group in the Rand index.",
         lineup.TIME_NOTE,
     ]
-    return Run(list(combinations(range(len(groupings)), 2)), frame, notes=notes, pace=2.5)
+    pairs = list(combinations(range(len(groupings)), 2))
+    return Run(pairs, frame, notes=notes, pace=2.5, script=lambda: _script(whole, data, entrants))
+
+
+def _script(whole: Dataset, data: Dataset, entrants: dict[int, Entrant]) -> Script:
+    """`data` may be a sample of `whole`."""
+    kept = f"X = X[{written(np.flatnonzero(np.isin(whole.rows, data.rows)))}]"
+    models = "".join(f"    {n}: {written(entrant.model)},\n" for n, entrant in entrants.items())
+    lines = f"""models = {{
+{models}}}
+labels = {{number: model.fit(X).labels_ for number, model in models.items()}}
+for a, b in [(a, b) for a in models for b in models if a < b]:
+    index = adjusted_rand(*pairs_together(count_overlaps(labels[a], labels[b])))
+    print(f"Models {{a}} and {{b}}: adjusted Rand index {{index:.3f}}")"""
+    sampling = [] if data is whole else textwrap.wrap(kept, 100, subsequent_indent="    ")
+    return Script(
+        "\n".join([*sampling, lines]), uses=[adjusted_rand, pairs_together, count_overlaps]
+    )
 
 
 def differing(one: Ints, other: Ints) -> Ints:

@@ -8,8 +8,10 @@ from typing import Any
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.diagram import Diagram
 from chalkstep.figures.panels import Across, Button, Buttons, Down, Figure, Panel, Row, Table, Trace
+from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.link import Link
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
 
 
@@ -43,10 +45,17 @@ def lockstep(
     judge: Callable[[int], Verdict],
     notes: Sequence[str],
     *,
+    agreeing: str,
+    ask: Callable[[int, int], Ask | None],
+    script: Callable[[], Script],
     pictures: int = 1,
     keep: Callable[[range], Sequence[int]] = list,
 ) -> Run[int]:
-    """`judge` compares the two at a step, and `notes` say how. `keep` thins a long run."""
+    """`judge` compares the two at a step, and `notes` say how. `keep` thins a long run.
+
+    Until they part, the quiz asks the yes-or-no question `agreeing`. After that, `ask` is given the
+    step in view and the next. The lessons' own questions are about panels that are not shown here.
+    """
     judge, steps = cache(judge), range(max(len(side.steps) for side in sides))
     parting = next((i for i in steps if judge(i).differ), None)
     shown = sorted({*keep(steps), parting or 0})
@@ -59,6 +68,13 @@ def lockstep(
     @cache
     def own_frame(side: int, i: int) -> Frame:
         return sides[side].run.frame(sides[side].steps[i])
+
+    def question(i: int) -> Ask | None:
+        if not i:
+            return None
+        if parting is not None and i <= parting:
+            return Ask(agreeing, Pick(["yes", "no"], ["no" if i == parting else "yes"]))
+        return ask(shown[shown.index(i) - 1], i)
 
     def frame(i: int) -> Frame:
         frames = [own_frame(s, min(i, len(side.steps) - 1)) for s, side in enumerate(sides)]
@@ -82,9 +98,10 @@ def lockstep(
             move=leader.move,
             code=list(dict.fromkeys(function for own in frames for function in own.code)),
             label="they part" if i == parting else leader.label,
+            ask=question(i),
         )
 
-    return Run(shown, frame, notes=notes, start=place)
+    return Run(shown, frame, notes=notes, start=place, script=script)
 
 
 def _pictures(view: Panel, most: int, marks: Sequence[Trace]) -> list[Panel]:

@@ -6,11 +6,14 @@ from typing import Any
 from algorithms.trees.steps import Divide, Done, Stop
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.text import count
+from chalkstep.figures.trees.words import contents, shortened
 from chalkstep.lessons.compare import splits
 from chalkstep.lessons.compare.lockstep import Side, Verdict, lockstep, values_for
 from chalkstep.lessons.decision_tree import grow, model
+from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Setting, Values
 
 METHODS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
@@ -47,11 +50,52 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     theirs = dict.fromkeys(note for side in sides for note in side.run.notes)
     notes = [splits.RULE, "Once apart, they may be at different nodes.", *theirs]
-    return lockstep(sides, judge, notes, pictures=2, keep=lambda steps: thinned(steps, 40))
+    return lockstep(
+        sides,
+        judge,
+        notes,
+        agreeing="Will both make the same decision next?",
+        ask=lambda _, i: _question(sides, i, values["depth"]),
+        script=lambda: _script(data, values),
+        pictures=2,
+        keep=lambda steps: thinned(steps, 40),
+    )
+
+
+def _question(sides: list[Side], i: int, depth: int) -> Ask | None:
+    """About the side whose turn it is, if that side is still deciding."""
+    for side in sides[:: 1 if i % 2 else -1]:
+        if i < len(side.steps) and not isinstance(step := side.steps[i], Done):
+            tree, node = step.tree, step.node
+            counts = shortened(contents(tree, tree.sums[node]), 40)
+            return Ask(
+                f"{side.title}'s next node has the class counts {counts}, at depth {tree.depth[node]} "
+                f"with a limit of {depth}. What will it do?",
+                Pick(["split", "make a leaf"], ["split" if tree.children(node) else "make a leaf"]),
+            )
+    return None
+
+
+def _script(data: Dataset, values: Values) -> Script:
+    methods = values["left"], values["right"]
+    left, right = (written(model.model_for(data.task, _values(data, values, m))) for m in methods)
+    return Script(
+        f"""left = {left}
+right = {right}
+for model in (left, right):
+    tree = model.fit(X, y).tree_
+    asked = [X.columns[split.feature] for split in map(tree.split, tree.nodes()) if split]
+    print(type(model).__name__, "has", model.get_n_leaves(), "leaves, and splits on", asked)""",
+        table=True,
+    )
+
+
+def _values(data: Dataset, values: Values, method: str) -> Values:
+    return values_for(grow.TIMELINE, data, values, method=method)
 
 
 def _side(data: Dataset, values: Values, method: str) -> Side:
-    run = grow.TIMELINE.play(data, values_for(grow.TIMELINE, data, values, method=method))
+    run = grow.TIMELINE.play(data, _values(data, values, method))
     decisions = [step for step in run.steps if isinstance(step, Divide | Stop | Done)]
     return Side(METHODS[method], run, [run.steps[0], *decisions])
 

@@ -9,14 +9,16 @@ import numpy as np
 
 from algorithms.base import Floats, Ints
 from algorithms.log_loss import sigmoid, softmax
-from algorithms.trees.boosting import Round
+from algorithms.trees.boosting import Round, shrunken_step
 from algorithms.trees.tree import Tree
 from chalkstep.figures import style, tex
 from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import elide, exact, fixed, num
 from chalkstep.lessons.ensembles.boosted import Boosted
+from chalkstep.lessons.ensembles.quiz import NO_RATE, typed
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.kit.asking import Ask
 
 Code = list[Callable[..., Any]]
 FOLLOWED, BY_HAND = 5, 20
@@ -50,6 +52,14 @@ class Arithmetic(ABC):
 
     @abstractmethod
     def leaf_formula(self, tree: Tree, leaf: int) -> str: ...
+
+    @abstractmethod
+    def slope_question(self, opening: str, y: float, guess: float) -> Ask | None:
+        """`opening` states a row's y, and its prediction or chance."""
+
+    @abstractmethod
+    def leaf_question(self, opening: str, tree: Tree, leaf: int) -> Ask | None:
+        """`opening` names the leaf."""
 
     @abstractmethod
     def leaf_words(self) -> str: ...
@@ -105,6 +115,47 @@ class Arithmetic(ABC):
             rf"F + \text{{rate}} \times \text{{leaf}} = {num(before)} + {num(rate)} "
             rf"\times {term(num(leaf))} {after}"
         )
+
+    def question(self, step: Round, stage: Stage) -> Ask | None:
+        """About a row of the table. Whole rounds take the three kinds of question in turn."""
+        data, number = self.boosted.data, step.n_estimators
+        if stage == Stage.WHOLE:
+            stage = Stage(1 + number % 3)
+        asks = {
+            Stage.SLOPES: self._ask_slope,
+            Stage.TREE: self._ask_leaf,
+            Stage.STEP: self.ask_step,
+        }
+        places = np.roll(self.rows, -number)[: FOLLOWED * (stage in asks)]
+        found = (asks[stage](step, i, data.rows[data.train[i]]) for i in places)
+        return next(filter(None, found), None)
+
+    def ask_step(self, step: Round, i: int, row: int) -> Ask | None:
+        """`i` is the row's place among the training rows, and `row` its number."""
+        before, leaf = step.before[i, self.column], step.leaf_values[i, self.column]
+        return typed(
+            f"Row {row} has F = {num(before)}, and its leaf in tree {step.n_estimators} is {num(leaf)}. "
+            f"At a learning rate of {num(self.boosted.rate)}, what is its new F?",
+            step.scores[i, self.column],
+            shrunken_step,
+            [before, leaf, self.boosted.rate],
+            {NO_RATE: before + leaf},
+            stale=before,
+        )
+
+    def _ask_slope(self, step: Round, i: int, row: int) -> Ask | None:
+        y, guess = self.boosted.begin.Y[i, self.column], step.predictions[i, self.column]
+        if (number := step.n_estimators) > 1:
+            last = self.boosted.rounds[number - 2].predictions[i, self.column]
+            if abs(guess - last) < 0.02 * max(abs(y - guess), 0.5):  # The old one is in view.
+                return None
+        name = "F" if self.boosted.regress else "p"
+        opening = f"In round {number}, row {row} has y = {num(y)} and {name} = {num(guess)}."
+        return self.slope_question(opening, y, guess)
+
+    def _ask_leaf(self, step: Round, i: int, row: int) -> Ask | None:
+        opening = f"Row {row}'s leaf in tree {step.n_estimators}"
+        return self.leaf_question(opening, step.new_trees[self.column], step.leaves[i, self.column])
 
     def _start_formula(self) -> str:
         boosted = self.boosted

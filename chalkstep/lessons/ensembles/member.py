@@ -1,7 +1,7 @@
 """One tree of an ensemble, node by node, in the diagram and split table of any other tree."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,15 +23,18 @@ from chalkstep.figures.panels import (
     formula,
 )
 from chalkstep.figures.plane import Plane
-from chalkstep.figures.text import count
+from chalkstep.figures.text import count, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.formulas import gain_latex, weighted_latex
 from chalkstep.figures.trees.leaves import LeafMap
 from chalkstep.figures.trees.picture import TreePicture, largest_nodes, value_range
 from chalkstep.figures.trees.splits import SplitSheet
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage, cell
+from chalkstep.lessons.ensembles.quiz import NO_RATE, typed
 from chalkstep.lessons.ensembles.rounding import sign
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Number
 
 MOST_ROWS = 50
@@ -49,6 +52,8 @@ def opener(number: int) -> Buttons:
 
 class Member(ABC):
     """`plane` holds the data that the tree was fitted to, and `name` is such as "Tree 7"."""
+
+    unit = "rows"  # What a branch's size counts.
 
     def __init__(self, plane: Plane, tree: Tree, name: str, points: Sequence[Trace]) -> None:
         self.data, self.tree, self.name, self.points = plane.data, tree, name, points
@@ -91,8 +96,28 @@ class Member(ABC):
     def remark(self, node: int) -> str:
         return ""
 
-    def run(self, *notes: str) -> Run[int]:
-        return Run(self.nodes, self.frame, notes=[*self.notes(), *notes])
+    def split_question(self, number: int, work: Working) -> Ask | None:
+        """The diagram already shows each split and each leaf, but no gain."""
+        (a, b), unit = map(num, work.sizes), self.unit
+        left, right = map(num, work.impurities)
+        unweighted = "That is the plain average of the branches. Weight each by its size."
+        return typed(
+            f"Node {number} has {words.measure(self.tree)} {num(work.before)}. Its branches have "
+            f"{left} ({unit}: {a}) and {right} ({unit}: {b}). What does its split gain?",
+            work.gain,
+            lambda before, *each: before - np.average(each, weights=work.sizes),
+            [work.before, *work.impurities],
+            {
+                unweighted: work.before - work.impurities.mean(),
+                "That is what is left. Take it from the node's own figure.": work.after,
+            },
+        )
+
+    def leaf_question(self, leaf: int) -> Ask | None:
+        return None
+
+    def run(self, script: Callable[[], Script], *notes: str) -> Run[int]:
+        return Run(self.nodes, self.frame, notes=[*self.notes(), *notes], script=script)
 
     def notes(self) -> list[str]:
         whole, shown = len(self.tree.nodes()), len(self.nodes)
@@ -112,12 +137,14 @@ class Member(ABC):
             test, gain = words.question(tree, split), words.amount(work.gain)
             caption = f"{held}. The best split is {test}, with a gain of {gain}."
             worked, code = self.split_formula(work), self.split_code()
+            ask = self.split_question(number, work)
         else:
             answer = words.answer(self.data, tree, tree.value[node])
             caption = (
                 f"{held}. It is a leaf ({words.REASONS[tree.reason(node)]}), and answers {answer}."
             )
             worked, code = self.leaf_formula(node), self.leaf_code()
+            ask = self.leaf_question(node)
         table = sheet.panel() if tree.reason(node) in AFTER_A_SEARCH else self._rows_in(node)
         return Frame(
             f"{caption} {self.remark(node)}".strip(),
@@ -125,6 +152,7 @@ class Member(ABC):
             move=f"Go to node {number}",
             code=code,
             label=f"node {number}",
+            ask=ask,
         )
 
     def view(self, tree: Tree, node: int | None, worked: str, table: Table) -> Panel:
@@ -175,6 +203,27 @@ class BoostedMember(Member):
 
     def leaf_code(self) -> Code:
         return self.sums.code(Stage.TREE)
+
+    def remark(self, node: int) -> str:
+        if not self._is_added(node):
+            return ""
+        rate = self.sums.boosted.rate
+        return f"At a rate of {num(rate)}, its rows' scores move by {num(rate * self.tree.value[node])}."
+
+    def leaf_question(self, leaf: int) -> Ask | None:
+        rate, value = self.sums.boosted.rate, self.tree.value[leaf]
+        prompt = (
+            f"Node {self.picture.numbers[leaf]} is a leaf of {num(value)}, and the learning rate is "
+            f"{num(rate)}. What is added to its rows' scores?"
+        )
+        ask = typed(prompt, rate * value, np.multiply, [rate, value], {NO_RATE: value}, stale=value)
+        return ask if self._is_added(leaf) else None
+
+    def _is_added(self, node: int) -> bool:
+        """Whether it is a leaf as grown, and outlasts any pruning."""
+        return (
+            not self.tree.children(node) and self.step.new_trees[self.sums.column].depth[node] >= 0
+        )
 
 
 def _to_predict(data: Dataset, target: np.ndarray, label: str) -> Dataset:

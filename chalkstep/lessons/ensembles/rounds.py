@@ -1,6 +1,7 @@
 """Boosting, round by round: start, see what is wrong, fit a tree to it, add a little, repeat."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,13 +16,16 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num
 from chalkstep.figures.trees.leaves import LeafMap
 from chalkstep.lessons.ensembles.arithmetic import BY_HAND, Arithmetic, Stage
-from chalkstep.lessons.ensembles.boosted import BoostedPicture
+from chalkstep.lessons.ensembles.boosted import Boosted, BoostedPicture
 from chalkstep.lessons.ensembles.member import opener
+from chalkstep.lessons.ensembles.scripts import script
 from chalkstep.lessons.ensembles.terms import Terms, pushes
 from chalkstep.lessons.kit.lesson import Frame, Run
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script
 
 SLOW_ROUNDS = 4  # These are taken in three moves each.
+MOST_STICKS = 300  # More would only make a grey band, in every frame.
 
 
 def play_rounds(sums: Arithmetic) -> Run[tuple[int, Stage]]:
@@ -34,8 +38,24 @@ def play_rounds(sums: Arithmetic) -> Run[tuple[int, Stage]]:
         notes.append("The deeper the colour, the surer the model.")
     notes.append("Thumbnails show trees times the learning rate.")
     notes += ["The table's rows are ringed."] * bool(len(view.followed))
+    if view.plane.flat and len(view.stuck) < len(view.drawn):
+        notes.append(f"Sticks are drawn for {len(view.stuck)} of the rows.")
     steps = [(1, Stage.START), *slow, *quick]
-    return Run(steps, lambda step: view.frame(*step), notes=notes, start=1)
+    repeat = partial(_script, sums.boosted)
+    return Run(steps, lambda step: view.frame(*step), notes=notes, start=1, script=repeat)
+
+
+def _script(boosted: Boosted) -> Script:
+    return script(
+        boosted.model,
+        """begin, *rounds = model.steps(X, y)
+print("Every row starts from", begin.start.round(3), f"and the loss is {begin.loss:.3f}")
+for step in rounds:
+    largest = abs(step.residuals).max()
+    print(f"Round {step.n_estimators}: residuals up to {largest:.3f}, then loss {step.loss:.3f}")""",
+        'print(f"Test loss {model.staged_losses(X_test, y_test)[-1]:.3f}")'
+        * bool(len(boosted.data.test)),
+    )
 
 
 class _Rounds:
@@ -49,6 +69,7 @@ class _Rounds:
         self.followed = (
             np.intersect1d(sums.rows, self.drawn) if len(data.train) > BY_HAND else self.drawn[:0]
         )
+        self.stuck = np.union1d(self.drawn[:: len(self.drawn) // MOST_STICKS + 1], self.followed)
         first = self.boosted.rounds[0]
         self.reach = 1.1 * np.abs([first.residuals, first.leaf_values]).max() or 1
         if not self.boosted.regress:
@@ -84,6 +105,7 @@ class _Rounds:
             if stage >= Stage.STEP
             else sums.code(stage),
             label=f"round {number}" if stage else "start",
+            ask=sums.question(step, stage),
         )
 
     def _caption(self, step: Round, stage: Stage) -> str:
@@ -222,7 +244,7 @@ class _Rounds:
     def _sticks(self, bottoms: Floats, tops: Floats, name: str) -> Trace:
         x = self.plane.xy[self.data.train, 0]
         corners = np.array([[x, bottoms], [x, tops], [np.nan * x] * 2]).transpose(2, 0, 1)
-        places = self.plane.rounded(corners[self.drawn].reshape(-1, 2))
+        places = self.plane.rounded(corners[self.stuck].reshape(-1, 2))
         return line(*places, style.MUTED, 1, meta={"glide": name})
 
     def _rings(self, places: Floats) -> list[Trace]:

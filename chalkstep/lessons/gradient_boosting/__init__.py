@@ -6,6 +6,7 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.lessons.ensembles.boosted import RATE, class_setting, column_of
 from chalkstep.lessons.ensembles.member import BoostedMember, tree_setting
 from chalkstep.lessons.ensembles.rounds import play_rounds
+from chalkstep.lessons.ensembles.scripts import EACH_NODE, script
 from chalkstep.lessons.gradient_boosting import loss, sweeps
 from chalkstep.lessons.gradient_boosting.model import (
     CONTENDER,
@@ -57,8 +58,11 @@ def _rounds(data: Dataset, values: Values) -> Run[Any]:
 def _inside(data: Dataset, values: Values) -> Run[Any]:
     sums = Residuals(fitted(data, values, values["tree"]), column_of(data, values))
     ties = "Of equal gains, the first feature and the lowest threshold win."
+    pick = f"tree = model.fit(X, y).trees_[-1][{sums.column}]"
     return BoostedMember(sums).run(
-        "It is a regression tree on the residuals, so it splits by variance.", ties
+        lambda: script(sums.boosted.model, pick, EACH_NODE),
+        "It is a regression tree on the residuals, so it splits by variance.",
+        ties,
     )
 
 

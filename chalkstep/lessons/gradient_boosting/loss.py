@@ -1,6 +1,7 @@
 """The loss over hundreds of rounds, and where early stopping would end them."""
 
 from dataclasses import replace
+from functools import partial
 
 from algorithms.base import Floats
 from algorithms.trees.boosting import has_stalled
@@ -10,13 +11,15 @@ from chalkstep.figures.charts import labels, line
 from chalkstep.figures.panels import Across, Down, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num
-from chalkstep.lessons.ensembles.boosted import RATE, BoostedPicture, when
+from chalkstep.lessons.ensembles.boosted import RATE, Boosted, BoostedPicture, when
+from chalkstep.lessons.ensembles.scripts import script
 from chalkstep.lessons.gradient_boosting.model import NEEDS, fitted, tree_settings
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Ladder, Number, Values
 
-MOST = Ladder("most", "Rounds", 200, (50, 100, 200, 300, 500, 700, 1000))
+MOST = Ladder("most", "Rounds", 100, (50, 100, 200, 300, 500, 700, 1000))
 PATIENCE = Number(
     "patience", "Patience", 10, 1, 50,
     help="Early stopping ends at a round that beats none of this many before it.",
@@ -83,7 +86,20 @@ def play(data: Dataset, values: Values) -> Run[int]:
     held = f"{len(boosted.parts['validation'])} training rows are held out to decide when to stop"
     outcome = "the curves go on past the stop" if stop else "they never call for it"
     notes = [*plane.notes(painted=True), f"{held}; {outcome}."]
-    return Run(shown, frame, notes=notes, start=shown.index(stop or last), pace=SWEEP_PACE)
+    start, repeat = shown.index(stop or last), partial(_script, boosted, patience)
+    return Run(shown, frame, notes=notes, start=start, pace=SWEEP_PACE, script=repeat)
+
+
+def _script(boosted: Boosted, patience: int) -> Script:
+    return script(
+        boosted.model,
+        f"""_, *rounds = model.steps(X, y)  # With so much patience, it runs to the end.
+for step in rounds[9::10]:
+    print(f"Round {{step.n_estimators}}: training {{step.loss:.3f}}, validation {{step.held_out_loss:.3f}}")
+
+model.n_iter_no_change, model.tol = {patience}, 0
+print("With early stopping, the last round is", model.fit(X, y).n_estimators_)""",
+    )
 
 
 def _stopping_rule(judged: Floats, number: int, patience: int, stop: int | None) -> str:

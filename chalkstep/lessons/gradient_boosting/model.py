@@ -6,17 +6,19 @@ import numpy as np
 
 from algorithms import GradientBoostingClassifier, GradientBoostingRegressor
 from algorithms.base import Floats
-from algorithms.trees.boosting import Round, negative_gradient
+from algorithms.trees.boosting import Round, _Boosting, negative_gradient
 from algorithms.trees.criteria import Variance
 from algorithms.trees.gradient_boosting import NewtonLeaves, newton_step
 from algorithms.trees.tree import Tree
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.tex import term
-from chalkstep.figures.text import exact, num
+from chalkstep.figures.text import count, exact, num
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.inputs import needs
+from chalkstep.lessons.ensembles.quiz import MEAN_LEAF, NO_FACTOR, typed
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Choice, Number, Setting, Values
 
@@ -33,12 +35,15 @@ def tree_settings(data: Dataset) -> list[Setting]:
     return [DEPTH] if data.task == "regress" else [DEPTH, LEAVES]
 
 
-def fitted(data: Dataset, values: Values, rounds: int, **more: Any) -> Boosted:
+def model_for(data: Dataset, values: Values, rounds: int, **more: Any) -> _Boosting:
     chosen = {"learning_rate": values.get("rate"), "max_depth": values["depth"], **more}
     if data.task == "regress":
-        return Boosted(data, GradientBoostingRegressor(n_estimators=rounds, **chosen))
-    model = GradientBoostingClassifier(n_estimators=rounds, leaves=values["leaves"], **chosen)
-    return Boosted(data, model)
+        return GradientBoostingRegressor(n_estimators=rounds, **chosen)
+    return GradientBoostingClassifier(n_estimators=rounds, leaves=values["leaves"], **chosen)
+
+
+def fitted(data: Dataset, values: Values, rounds: int, **more: Any) -> Boosted:
+    return Boosted(data, model_for(data, values, rounds, **more))
 
 
 class Residuals(Arithmetic):
@@ -71,6 +76,28 @@ class Residuals(Arithmetic):
         return (
             rf"\text{{leaf}} = {factor}\frac{{\sum r}}{{\sum p(1 - p)}} = "
             rf"{factor}\frac{{{num(total)}}}{{{num(curvature[0])}}} {step}"
+        )
+
+    def slope_question(self, opening: str, y: float, guess: float) -> Ask | None:
+        return typed(f"{opening} What is its residual?", y - guess, np.subtract, [y, guess])
+
+    def leaf_question(self, opening: str, tree: Tree, leaf: int) -> Ask | None:
+        (rows, total, *curvature), value, many = (
+            tree.sums[leaf],
+            tree.value[leaf],
+            self.boosted.width,
+        )
+        opening += f" holds {count(round(rows), 'row')}, with Σr = {num(total)}"
+        if not curvature:
+            prompt = f"{opening}. What is its value?"
+            return typed(prompt, value, np.divide, [total, rows], stale=total)
+        return typed(
+            f"{opening} and Σp(1 − p) = {num(curvature[0])}. What is its value"
+            f"{f', with K = {many} classes' * (many > 1)}?",
+            value,
+            newton_step,
+            [total, curvature[0], many],
+            {MEAN_LEAF: total / rows, NO_FACTOR: value * many / max(many - 1, 1)},
         )
 
     def leaf_words(self) -> str:

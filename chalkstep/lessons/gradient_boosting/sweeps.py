@@ -16,14 +16,17 @@ from chalkstep.figures.trees.words import question
 from chalkstep.lessons.ensembles.arithmetic import Stage
 from chalkstep.lessons.ensembles.boosted import RATE, RATES, Boosted, BoostedPicture, when
 from chalkstep.lessons.ensembles.inputs import with_first_feature
+from chalkstep.lessons.ensembles.scripts import script, sweep_script
 from chalkstep.lessons.gradient_boosting.model import (
     NEEDS,
     ROUNDS,
     Residuals,
     fitted,
+    model_for,
     tree_settings,
 )
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 
 POWERS = (0.25, 0.5, 1.0, 2.0, 4.0)
@@ -54,9 +57,15 @@ def play_rates(data: Dataset, values: Values) -> Run[float]:
             move=f"Try a rate of {num(rate)}",
             code=[shrunken_step],
             label=f"rate {num(rate)}",
+            ask=sums.ask_step(boosted.rounds[0], sums.rows[0], row),
         )
 
-    return Run(RATES, frame, notes=plane.notes(painted=True), start=RATES.index(0.1), pace=0.7)
+    def repeat() -> Script:
+        model = model_for(data, values, values["rounds"], learning_rate=0.1)
+        return sweep_script(data, model, "learning_rate", list(RATES))
+
+    notes = plane.notes(painted=True)
+    return Run(RATES, frame, notes=notes, start=RATES.index(0.1), pace=0.7, script=repeat)
 
 
 def play_stretch(data: Dataset, values: Values) -> Run[float]:
@@ -96,7 +105,19 @@ def play_stretch(data: Dataset, values: Values) -> Run[float]:
         "A split depends only on the order of the values. A threshold is a midpoint, so a new row "
         "that falls between two training values can change sides."
     )
-    return Run(POWERS, frame, notes=[*Plane(data).notes(painted=True), note], start=POWERS.index(1))
+    lines = f"""name, low, span = {written(name)}, {written(low)}, {written(span)}
+for power in {written(POWERS)}:
+    stretched = X.copy()
+    stretched[name] = ((X[name] - low) / span) ** power
+    *_, last = model.steps(stretched, y)
+    print(f"Power {{power}}: training loss {{last.loss:.3f}}")"""
+    return Run(
+        POWERS,
+        frame,
+        notes=[*Plane(data).notes(painted=True), note],
+        start=POWERS.index(1),
+        script=lambda: script(model_for(data, values, values["rounds"]), lines),
+    )
 
 
 def _first_splits(*models: Boosted) -> Table:

@@ -1,6 +1,7 @@
 """Feature importance: each feature's share of the impurity that the trees remove."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,13 +14,19 @@ from chalkstep.figures.charts import axis, chart, dots, labels, line
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.text import count, fixed, num, percent
 from chalkstep.figures.trees.words import shortened
+from chalkstep.lessons.ensembles.quiz import typed
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.ensembles.scripts import script
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.random_forest.model import NEEDS, grown, settings
 
 MOST_FEATURES = 13
+_LINES = """model.fit(X, y)
+shares = np.array([tree.importances() for tree in model.trees_])
+for name, mean, each in zip(X.columns, model.feature_importances_, shares.T):
+    print(f"{name}: {mean:.3f} (single trees give {each.min():.3f} to {each.max():.3f})")"""
 _LEGEND = [
     style.Key("the forest so far", style.colour(0), "square"),
     style.Key("this tree", style.INK, "diamond"),
@@ -81,6 +88,13 @@ def play(data: Dataset, values: Values) -> Run[int]:
             move=f"Go to tree {number}",
             code=[Tree.savings, importances],
             label=count(number, "tree"),
+            ask=typed(
+                f"Tree {number} removes {num(removed.sum())} of impurity, {num(removed[first])} of it by "
+                f"splits on {names[first]}. What is that feature's share, from 0 to 1, in this tree?",
+                own[first],
+                np.divide,
+                [removed[first], removed.sum()],
+            ),
         )
 
     notes = [
@@ -88,9 +102,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "different values, and features that say the same thing share the credit."
     ]
     notes += [f"The top {len(top)} of {len(names)} features are shown."] * (len(top) < len(names))
-    return Run(
-        thinned(range(1, len(plants) + 1), 30, 12), frame, notes=notes, start=-1, pace=SWEEP_PACE
-    )
+    steps, repeat = thinned(range(1, len(plants) + 1), 30, 12), partial(script, forest, _LINES)
+    return Run(steps, frame, notes=notes, start=-1, pace=SWEEP_PACE, script=repeat)
 
 
 def _bars(lengths: Floats, heights: np.ndarray) -> dict[str, object]:

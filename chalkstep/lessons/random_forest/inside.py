@@ -15,6 +15,7 @@ from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.ensembles.arithmetic import Code
 from chalkstep.lessons.ensembles.member import Member, tree_setting
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.ensembles.scripts import EACH_NODE, script
 from chalkstep.lessons.kit.lesson import Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.random_forest.model import GROWTH, NEEDS, TREES, feature_settings, grown
@@ -22,6 +23,8 @@ from chalkstep.lessons.random_forest.picture import bag_marks
 
 
 class _Member(Member):
+    unit = "draws"
+
     def __init__(self, data: Dataset, plant: Plant) -> None:
         plane, self.counts = Plane(replace(data, test=data.test[:0])), plant.counts
         super().__init__(
@@ -65,8 +68,9 @@ class _Member(Member):
 
 
 def play(data: Dataset, values: Values) -> Run[int]:
-    plant = grown(data, {**values, "trees": values["tree"]})[1][-1]
-    return _Member(data, plant).run(
+    forest, plants = grown(data, {**values, "trees": values["tree"]})
+    return _Member(data, plants[-1]).run(
+        lambda: script(forest, "tree = model.fit(X, y).trees_[-1]", EACH_NODE),
         "A row counts once for each time that it was drawn; hollow rows are out of bag.",
         "Of equal gains, the feature drawn first and the lowest threshold win.",
     )

@@ -47,10 +47,9 @@ def _arguments(values: Values) -> dict[str, Any]:
     return {"n_estimators": values["trees"], "max_depth": depth, "min_samples_leaf": values["leaf"]}
 
 
-def grown(data: Dataset, values: Values, *, oob: bool = False) -> tuple[Forest, list[Plant]]:
-    """The fitted forest and its steps. A tree is the same however many follow it."""
+def forest_for(data: Dataset, values: Values, *, oob: bool = False) -> Forest:
     kind = RandomForestRegressor if data.task == "regress" else RandomForestClassifier
-    forest = kind(
+    return kind(
         **_arguments(values),
         max_features=values.get("features", 1),
         features_per=values.get("per", "split"),
@@ -58,6 +57,11 @@ def grown(data: Dataset, values: Values, *, oob: bool = False) -> tuple[Forest, 
         oob_score=oob,
         random_state=values["draws"],
     )
+
+
+def grown(data: Dataset, values: Values, *, oob: bool = False) -> tuple[Forest, list[Plant]]:
+    """The fitted forest and its steps. A tree is the same however many follow it."""
+    forest = forest_for(data, values, oob=oob)
     return forest, cast(list[Plant], list(watched(forest.steps(*training(data)), values["trees"])))
 
 

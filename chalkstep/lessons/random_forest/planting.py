@@ -14,16 +14,19 @@ from algorithms.trees.forest import (
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, line
-from chalkstep.figures.panels import Across, Down, Figure, Formula, Row, Table, formula
+from chalkstep.figures.panels import Across, Down, Figure, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num, percent
 from chalkstep.lessons.ensembles.member import opener
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.ensembles.scripts import judged, script
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.random_forest.model import NEEDS, Forest, error_name, grown, settings
 from chalkstep.lessons.random_forest.picture import BAG_KEYS, ForestPicture, bag_marks, error_text
+from chalkstep.lessons.random_forest.quiz import Judging, rows_question, sample_question
 
 SLOW_TREES = 3  # These draw their samples in a frame of their own.
 MOST_FEATURES = 40
@@ -35,6 +38,7 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
     plane, errors = Plane(data), _errors(data, forest, plants)
     picture, curves = ForestPicture(plane, forest.trees_), _curves(data, errors)
     offer = offer_to_each_tree if forest.features_per == "tree" else offer_to_each_split
+    judging = Judging(data, plants, plane.shown)
 
     def frame(step: tuple[int, bool]) -> Frame:
         number, planted = step
@@ -42,6 +46,11 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
         whole = {"title": f"The forest of {count(size, 'tree')}" if size else "No trees yet"}
         marks, missed = bag_marks(plane, plant.counts), int((plant.counts == 0).sum())
         if planted:
+            ask = rows_question(plant) if number <= SLOW_TREES else None
+            lines = [_oob_formula(data, plant)]
+            if followed := judging.by_tree(number):
+                row, worked, question = followed
+                marks, lines, ask = [*marks, plane.rings([row])], [*lines, worked], question or ask
             own = picture.of_tree(number, marks, title=f"Tree {number} alone", legend=BAG_KEYS)
             now = [
                 f"{error_text(data, e[number - 1])} on {name} rows"
@@ -54,6 +63,7 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
             )
             caption += f" The forest's {error_name(data)} is now {' and '.join(now)}." * bool(now)
         else:
+            ask, lines = sample_question(plant), [_miss_formula(plant)]
             own = plane.figure(marks, title=f"Tree {number}'s bootstrap sample", legend=BAG_KEYS)
             caption = (
                 f"Tree {number} draws {count(plant.counts.sum(), 'row')} at random, with replacement, "
@@ -65,10 +75,9 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
             if size
             else plane.figure(plane.points, **whole)
         )
-        worked = _oob_formula(data, plant) if planted else _miss_formula(plant)
         working = Down(
             [
-                Across([worked, opener(number)], size=0),
+                Across([formula(*lines), opener(number)], size=0),
                 _features(plant) if planted else _draws(data, plant),
             ]
         )
@@ -83,6 +92,7 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
             move=f"Grow tree {number}" if planted else f"Draw sample {number}",
             code=[offer, average_answer] if planted else [bootstrap_counts],
             label=f"tree {number}",
+            ask=ask,
         )
 
     numbers = thinned(range(1, len(plants) + 1), 32, 14)
@@ -91,13 +101,25 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
     ]
     notes = [
         *plane.notes(painted=True),
-        "A row's out-of-bag answer comes from the trees that never drew it.",
+        "A row's out-of-bag answer comes from the trees that never drew it; one such row is ringed.",
     ]
     if data.classes:
         notes.append(
             "Paler colour means a closer vote. A tied vote goes to the class listed first."
         )
-    return Run(steps, frame, notes=notes, start=1)
+    return Run(steps, frame, notes=notes, start=1, script=lambda: _script(data, forest))
+
+
+def _script(data: Dataset, forest: Forest) -> Script:
+    part, rows = judged(data)
+    return script(
+        forest,
+        """for number, plant in enumerate(model.steps(X, y), 1):
+    missed, leaves = (plant.counts == 0).sum(), len(plant.tree.leaves())
+    print(f"Tree {number}: {missed} rows out of bag, {leaves} leaves.", end=" ")
+    print(f"Out-of-bag error {plant.oob_error:.3f}")""",
+        f'print(f"{part.capitalize()} error {{model.staged_errors({rows})[-1]:.3f}}")',
+    )
 
 
 def _errors(data: Dataset, forest: Forest, plants: list[Plant]) -> dict[str, np.ndarray]:
@@ -121,20 +143,18 @@ def _curves(data: Dataset, errors: dict[str, np.ndarray]) -> Figure:
     )
 
 
-def _miss_formula(plant: Plant) -> Formula:
+def _miss_formula(plant: Plant) -> str:
     n, size = len(plant.counts), plant.counts.sum()
-    return formula(
-        rf"P(\text{{missed}}) = \left(1 - \frac{{1}}{{{n}}}\right)^{{{size}}} = {num((1 - 1 / n) ** size)}"
-    )
+    return rf"P(\text{{missed}}) = \left(1 - \frac{{1}}{{{n}}}\right)^{{{size}}} = {num((1 - 1 / n) ** size)}"
 
 
-def _oob_formula(data: Dataset, plant: Plant) -> Formula:
+def _oob_formula(data: Dataset, plant: Plant) -> str:
     answers = np.reshape(np.asarray(plant.oob_answers), (len(plant.counts), -1))
     judged, error = int((~np.isnan(answers[:, 0])).sum()), plant.oob_error or 0
     if not judged:
-        return formula(r"\text{No row has been out of bag yet.}")
+        return r"\text{No row has been out of bag yet.}"
     top = r"\sum (y - \hat{y})^2" if data.task == "regress" else r"\text{wrong}"
-    return formula(
+    return (
         rf"\text{{out of bag: }} \frac{{{top}}}{{\text{{judged}}}} = "
         rf"\frac{{{num(error * judged)}}}{{{judged}}} {equals(error, np.divide, error * judged, judged)}"
     )

@@ -1,6 +1,7 @@
 """Every tree's answer for one point, and the forest's."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -14,18 +15,23 @@ from chalkstep.figures.charts import axis, axis_around, chart, counting_axis, do
 from chalkstep.figures.panels import Across, Down, Figure, Handles, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed, num
+from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.ensembles.member import opener
+from chalkstep.lessons.ensembles.quiz import running_mean, typed
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.ensembles.scripts import script
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.random_forest.model import NEEDS, grown, settings
+from chalkstep.lessons.random_forest.model import NEEDS, Forest, grown, settings
 from chalkstep.lessons.random_forest.picture import ForestPicture
 
 
 def play(data: Dataset, values: Values) -> Run[int]:
-    trees, numbers = grown(data, values)[0].trees_, query_row(data, values)
-    plane = Plane(data, include=numbers[data.axes])
+    forest, numbers = grown(data, values)[0], query_row(data, values)
+    trees, plane = forest.trees_, Plane(data, include=numbers[data.axes])
     picture = ForestPicture(plane, trees, numbers)
     leaves = leaves_reached(trees, picture.surface.row[:, None], np.ones((len(trees), 1), bool))[
         :, 0
@@ -63,6 +69,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             move=f"Ask tree {number}",
             code=[average_answer],
             label=f"tree {number}",
+            ask=tally.question(number) if number > 1 else None,
         )
 
     notes = plane.notes(painted=False)[: len(plane.shown) < len(plane.xy)]
@@ -74,7 +81,24 @@ def play(data: Dataset, values: Values) -> Run[int]:
         notes.append(
             "A mixed leaf divides its tree's vote by its shares. A tie goes to the class listed first."
         )
-    return Run(range(1, len(trees) + 1), frame, notes=notes, start=-1, pace=0.4)
+    repeat = partial(_script, forest, picture.surface.row)
+    return Run(range(1, len(trees) + 1), frame, notes=notes, start=-1, pace=0.4, script=repeat)
+
+
+def _script(forest: Forest, row: Floats) -> Script:
+    """`row` is the query as the trees hold it, with a number for each category."""
+    categories = forest.trees_[0].task.data.categories
+    query = [
+        names[int(cell)] if names else cell for cell, names in zip(row, categories, strict=True)
+    ]
+    return script(
+        forest,
+        f"query = pd.DataFrame({written([query])}, columns=X.columns)",
+        """answers = model.fit(X, y).tree_answers(query)[:, 0]
+for number, answer in enumerate(answers, 1):
+    print(f"Tree {number}:", answer.round(3))
+print("Their mean:", answers.mean(axis=0).round(3))""",
+    )
 
 
 class _Ballot:
@@ -105,6 +129,20 @@ class _Ballot:
         return (
             f"Tree {n} {own}. Overall, {self.classes[winner]} {verb}, with "
             f"{num(totals[winner])} of {count(n, 'vote')}."
+        )
+
+    def question(self, n: int) -> Ask | None:
+        """A count of votes is easier to work from than their share."""
+        totals = self.answers[: n - 1].sum(axis=0)
+        leader = most_likely(totals)
+        votes, own, name = totals[leader], self.answers[n - 1, leader], self.classes[leader]
+        return typed(
+            f"Tree {n} gives {num(own)} of its vote to {shortened(name, 40)}. What share of the "
+            "votes, from 0 to 1, does that class have now?",
+            (votes + own) / n,
+            lambda so_far, more: (so_far + more) / n,
+            [votes, own],
+            stale=votes / (n - 1),
         )
 
     def figure(self, n: int) -> Figure:
@@ -177,6 +215,11 @@ class _Mean:
             f"Tree {n} answers {num(so_far[-1])}, so the mean of "
             f"{count(n, 'answer')} is {num(self.means[n - 1])}.{spread}"
         )
+
+    def question(self, n: int) -> Ask | None:
+        own = self.answers[n - 1]
+        prompt = f"Tree {n} answers {num(own)}. What is the mean of the {n} answers?"
+        return running_mean(prompt, self.means[n - 2], own, self.means[n - 1], n)
 
     def figure(self, n: int) -> Figure:
         x = self.numbers[:n]

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.trees.rules import Reason
 from algorithms.trees.tables import Working, thresholds
 from algorithms.trees.tree import Tree
-from algorithms.trees.xgboost_rules import prune_by_gamma, similarity
+from algorithms.trees.xgboost_rules import before_pruning, prune_by_gamma, similarity
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.text import count, num
@@ -13,6 +13,8 @@ from chalkstep.figures.trees.words import amount, node_key, question
 from chalkstep.lessons.ensembles.arithmetic import Code
 from chalkstep.lessons.ensembles.boosted import class_setting, column_of
 from chalkstep.lessons.ensembles.member import BoostedMember, tree_setting
+from chalkstep.lessons.ensembles.scripts import EACH_NODE, script
+from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.xgboost.model import (
@@ -22,10 +24,12 @@ from chalkstep.lessons.xgboost.model import (
     Gradients,
     fitted,
     gain_formula,
+    gain_question,
     penalties,
 )
 
 HALF = "As in the library, gain leaves out the paper's factor of ½."
+MOST_OPTIONS = 8
 
 
 class _Member(BoostedMember):
@@ -41,14 +45,18 @@ class _Member(BoostedMember):
     def split_formula(self, work: Working) -> str:
         return gain_formula(self.tree, work.sums, work.gain)
 
+    def split_question(self, number: int, work: Working) -> Ask | None:
+        return gain_question(f"Node {number}'s split", self.tree, work.sums, work.gain)
+
     def remark(self, node: int) -> str:
         tree, least = self.tree, num(penalties(self.tree).min_child_weight)
         if tree.reason(node) == Reason.SMALL_BRANCH:
-            return (
+            light = (
                 f"Every cut would leave a branch whose H is under {least}, the least child weight."
             )
+            return f"{light} {super().remark(node)}"
         if not (split := tree.split(node)):
-            return ""
+            return super().remark(node)
         allowed = thresholds(tree, node, split.feature, split.missing).allowed
         if allowed.all():
             return ""
@@ -84,14 +92,27 @@ class _Member(BoostedMember):
             worked = rf"\text{{gain}} = {gain} < \gamma = {gamma}, \quad {self.leaf_formula(node)}"
             move = f"Cut node {number}"
         view = self.view(tree, node, worked, self._verdicts(tree, node))
-        return Frame(caption, view, move=move, code=[prune_by_gamma], label="pruning")
+        ask = self._next_cut(done - 1) if done > 1 else None  # Only then are the gains in view.
+        return Frame(caption, view, move=move, code=[prune_by_gamma], label="pruning", ask=ask)
+
+    def _next_cut(self, done: int) -> Ask | None:
+        """Any weak split with only leaves below it is right, in whatever order the page cuts them."""
+        left = [node for node in self.splits if node not in self.cut[:done]]
+        ready = [node for node in self.cut[done:] if not set(self.tree.children(node)) & set(left)]
+        names = {node: f"node {self.picture.numbers[node]}" for node in left}
+        if not 0 < len(left) <= MOST_OPTIONS:
+            return None
+        pick = Pick([*names.values(), "none"], [names[node] for node in ready] or ["none"])
+        return Ask(f"Which split can γ = {num(self.gamma)} cut next?", pick)
 
     def _verdicts(self, so_far: Tree, current: int | None) -> Table:
+        """Pruning works up the table, so the splits above `current` have no verdict yet."""
         tree, lines = self.tree, []
-        for node in self.splits:
+        reached = 0 if current is None else self.splits.index(current)
+        for place, node in enumerate(self.splits):
             weak, gone = tree.gain[node] < self.gamma, so_far.reason(node) == Reason.PRUNED
             fate = "kept, for a split below it" if weak and node not in self.cut else "kept"
-            fate = "cut" if gone else "" if node in self.cut else fate
+            fate = "cut" if gone else "" if place < reached else fate
             figures = amount(tree.gain[node]), amount(tree.gain[node] - self.gamma)
             lines.append(
                 Row(
@@ -121,6 +142,14 @@ def play(data: Dataset, values: Values) -> Run[int]:
             "A node's similarity is G² / (H + λ), after α is taken off the size of G.",
             HALF,
         ],
+        script=lambda: script(
+            sums.boosted.model,
+            f"pruned = model.fit(X, y).trees_[-1][{sums.column}]",
+            "tree = before_pruning(pruned)",
+            EACH_NODE,
+            'print("Leaves after pruning:", len(pruned.leaves()))',
+            uses=(before_pruning,),
+        ),
     )
 
 

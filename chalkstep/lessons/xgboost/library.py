@@ -12,6 +12,7 @@ from chalkstep.figures.panels import Across, Down, Row, Table
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed
 from chalkstep.lessons.ensembles.boosted import BoostedPicture
+from chalkstep.lessons.ensembles.scripts import script
 from chalkstep.lessons.kit.lesson import Download, Frame, Run, Timeline
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.xgboost.model import NEEDS, ROUNDS, SETTINGS, arguments, fitted
@@ -20,12 +21,8 @@ PRINTED = 5
 ROWS_FILE = "training-rows.csv"
 
 
-def script(data: Dataset, values: Values) -> str:
-    kind, call = (
-        ("XGBRegressor", "predict")
-        if data.task == "regress"
-        else ("XGBClassifier", "predict_proba")
-    )
+def library_lines(data: Dataset, values: Values) -> str:
+    kind = "XGBRegressor" if data.task == "regress" else "XGBClassifier"
     chosen = [f"{name}={value:g}" for name, value in arguments(values, values["rounds"]).items()]
     return f"""\
 import pandas as pd
@@ -38,16 +35,21 @@ model = {kind}(
     {", ".join(chosen[3:6])},
     {chosen[6]}, tree_method="exact",
 )
-model.fit(X, y)
-print(model.{call}(X[:{PRINTED}]))
+{_fit_and_print(data)}
 """
+
+
+def _fit_and_print(data: Dataset) -> str:
+    """The same for the library's model and for ours."""
+    call = "predict" if data.task == "regress" else "predict_proba"
+    return f"model.fit(X, y)\nprint(model.{call}(X[:{PRINTED}]))"
 
 
 def play(data: Dataset, values: Values) -> Run[int]:
     boosted, plane, lines = (
         fitted(data, values, values["rounds"]),
         Plane(data),
-        script(data, values),
+        library_lines(data, values),
     )
     rows = pd.concat([data.table, pd.Series(data.y, name=data.label)], axis=1).iloc[data.train]
     downloads = [
@@ -86,7 +88,12 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "threshold, can go the other way."
     )
     numbered = ["Its classes are numbered from 0, in the legend's order."] * bool(data.classes)
-    return Run([len(boosted.rounds)], frame, notes=[*plane.notes(painted=True), note, *numbered])
+    return Run(
+        [len(boosted.rounds)],
+        frame,
+        notes=[*plane.notes(painted=True), note, *numbered],
+        script=lambda: script(boosted.model, _fit_and_print(data)),
+    )
 
 
 TIMELINE = Timeline("library", "Library", NEEDS, [ROUNDS, *SETTINGS], play)

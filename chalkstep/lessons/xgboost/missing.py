@@ -1,5 +1,6 @@
 """Missing values: try them on the right, try them on the left, and keep the better way."""
 
+import textwrap
 from dataclasses import replace
 from functools import cache
 
@@ -17,13 +18,23 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, exact, num
 from chalkstep.figures.trees.picture import TreePicture
 from chalkstep.figures.trees.words import amount, node_key
-from chalkstep.lessons.ensembles.boosted import class_setting, column_of
+from chalkstep.lessons.ensembles.boosted import Boosted, class_setting, column_of
 from chalkstep.lessons.ensembles.inputs import with_first_feature
 from chalkstep.lessons.ensembles.member import tree_setting
+from chalkstep.lessons.ensembles.scripts import script
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Number, Values
 from chalkstep.lessons.xgboost.inside import HALF
-from chalkstep.lessons.xgboost.model import NEEDS, ROUNDS, SETTINGS, fitted, gain_formula
+from chalkstep.lessons.xgboost.model import (
+    NEEDS,
+    ROUNDS,
+    SETTINGS,
+    fitted,
+    gain_formula,
+    gain_question,
+)
 
 BLANK = Number(
     "blank",
@@ -102,6 +113,7 @@ def play(whole: Dataset, values: Values) -> Run[tuple[int, int | None]]:
             move="Keep the better way" if side is None else f"Try missing {SIDES[side]}",
             code=[bids_of_numbers],
             label=f"node {number}",
+            ask=None if side is None else choice.question(side),  # The diagram shows the verdict.
         )
 
     notes = [
@@ -109,7 +121,24 @@ def play(whole: Dataset, values: Values) -> Run[tuple[int, int | None]]:
         "A tie goes right.",
         HALF,
     ]
-    return Run([(node, side) for node in nodes for side in (*SIDES, None)], frame, notes=notes)
+    steps = [(node, side) for node in nodes for side in (*SIDES, None)]
+    return Run(steps, frame, notes=notes, script=lambda: _script(boosted, column, nodes))
+
+
+def _script(boosted: Boosted, column: int, nodes: list[int]) -> Script:
+    data = boosted.data
+    gaps = np.flatnonzero(np.isnan(data.X[data.train, data.axes[0]]))
+    return script(
+        boosted.model,
+        textwrap.fill(f"blanked = {written(gaps)}", 100, subsequent_indent="    "),
+        f"""name = {written(data.numeric[data.axes[0]])}
+X[name] = X[name].mask(X.index.isin(blanked))
+tree = model.fit(X, y).trees_[-1][{column}]
+for node in {written(nodes)}:  # The splits that meet a missing value.
+    split = tree.split(node)
+    way = "left" if split.missing == {LEFT} else "right"
+    print(X.columns[split.feature], "<", split.threshold, f"gains {{tree.gain[node]:.3f}}; gaps go", way)""",
+    )
 
 
 def _gaps(tree: Tree, node: int) -> np.ndarray:
@@ -149,6 +178,13 @@ class _Choice:
         if (best := self.best[side]) is None:
             return r"\text{no cut is allowed}"
         return gain_formula(self.tree, self.cuts[side].sums[best], self.cuts[side].gain[best])
+
+    def question(self, side: int) -> Ask | None:
+        cuts, best = self.cuts[side], self.best[side]
+        if best is None:
+            return None
+        opening = f"With gaps sent {SIDES[side]}, the best cut"
+        return gain_question(opening, self.tree, cuts.sums[best], cuts.gain[best])
 
     def table(self, side: int | None) -> Table:
         lines = []

@@ -23,7 +23,9 @@ from chalkstep.figures.text import exact, num
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.inputs import needs
+from chalkstep.lessons.ensembles.quiz import typed
 from chalkstep.lessons.ensembles.rounding import equals
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Ladder, Number, Values
 
@@ -41,20 +43,21 @@ WEIGHT = Ladder(
     help="`min_child_weight`: the least H, not the fewest rows, that a branch may have.",
 )  # fmt: skip
 SETTINGS = [RATE, DEPTH, LAMBDA, ALPHA, GAMMA, WEIGHT]
-_ARGUMENTS = ["learning_rate", "max_depth", "reg_lambda", "reg_alpha", "gamma", "min_child_weight"]
+ARGUMENTS = ["learning_rate", "max_depth", "reg_lambda", "reg_alpha", "gamma", "min_child_weight"]
 
 
 def arguments(values: Values, rounds: int) -> dict[str, Any]:
     """By the library's own names."""
-    chosen = {
-        name: values[setting.name] for name, setting in zip(_ARGUMENTS, SETTINGS, strict=True)
-    }
+    chosen = {name: values[setting.name] for name, setting in zip(ARGUMENTS, SETTINGS, strict=True)}
     return {"n_estimators": rounds, **chosen}
 
 
+def model_for(data: Dataset, values: Values, rounds: int) -> XGBRegressor | XGBClassifier:
+    return (XGBRegressor if data.task == "regress" else XGBClassifier)(**arguments(values, rounds))
+
+
 def fitted(data: Dataset, values: Values, rounds: int) -> Boosted:
-    kind = XGBRegressor if data.task == "regress" else XGBClassifier
-    return Boosted(data, kind(**arguments(values, rounds)))
+    return Boosted(data, model_for(data, values, rounds))
 
 
 def penalties(tree: Tree) -> SecondOrder:
@@ -125,6 +128,25 @@ def gain_slips(tree: Tree, sides: Floats, gain: float) -> dict[str, float]:
     return slips
 
 
+def gain_question(opening: str, tree: Tree, sides: Floats, gain: float) -> Ask | None:
+    left, right = (f"G = {num(G)}, H = {num(H)}" for H, G in sides)
+    rules = penalties(tree)
+    return typed(
+        f"{opening} has {left} on the left, and {right} on the right. "
+        f"With {_penalty_words(rules)}, what is its gain?",
+        gain,
+        lambda *sums: gain_of(rules, *with_parent(np.reshape(sums, (2, 2))).flat),
+        sides.ravel().tolist(),
+        gain_slips(tree, sides, gain),
+    )
+
+
+def _penalty_words(rules: SecondOrder) -> str:
+    return f"λ = {num(rules.reg_lambda)}" + f" and α = {num(rules.reg_alpha)}" * bool(
+        rules.reg_alpha
+    )
+
+
 class Gradients(Arithmetic):
     slopes, height = "gradients", "negative gradient"
 
@@ -147,6 +169,22 @@ class Gradients(Arithmetic):
 
     def leaf_formula(self, tree: Tree, leaf: int) -> str:
         return weight_formula(tree, leaf)
+
+    def slope_question(self, opening: str, y: float, guess: float) -> Ask | None:
+        residual = {"That is the residual. The gradient has the other sign.": y - guess}
+        prompt = f"{opening} What is its gradient g?"
+        return typed(prompt, guess - y, np.subtract, [guess, y], residual)
+
+    def leaf_question(self, opening: str, tree: Tree, leaf: int) -> Ask | None:
+        (H, G), rules = tree.sums[leaf], penalties(tree)
+        return typed(
+            f"{opening} has G = {num(G)} and H = {num(H)}. With {_penalty_words(rules)}, "
+            "what is its weight?",
+            tree.value[leaf],
+            leaf_weight,
+            [G, H, rules.reg_lambda, rules.reg_alpha],
+            weight_slips(tree, leaf),
+        )
 
     def leaf_words(self) -> str:
         return "A leaf adds up its rows' g and h as G and H, and its weight comes from those."

@@ -1,6 +1,8 @@
 """A slider for each penalty: λ and α shrink the leaves, and γ cuts branches off."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +16,15 @@ from chalkstep.figures.text import count, num
 from chalkstep.figures.trees.words import amount, question
 from chalkstep.lessons.ensembles.arithmetic import Code, cell
 from chalkstep.lessons.ensembles.boosted import BoostedPicture, class_setting, column_of
+from chalkstep.lessons.ensembles.scripts import sweep_script
+from chalkstep.lessons.kit.asking import Ask, PickAll
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Ladder, Values
-from chalkstep.lessons.xgboost.inside import HALF
+from chalkstep.lessons.xgboost.inside import HALF, MOST_OPTIONS
 from chalkstep.lessons.xgboost.model import (
     ALPHA,
+    ARGUMENTS,
     GAMMA,
     LAMBDA,
     NEEDS,
@@ -26,6 +32,8 @@ from chalkstep.lessons.xgboost.model import (
     SETTINGS,
     Gradients,
     fitted,
+    model_for,
+    penalties,
 )
 
 RUNGS = 10  # Above zero.
@@ -34,13 +42,14 @@ RUNGS = 10  # Above zero.
 def play(swept: Ladder, data: Dataset, values: Values) -> Run[float]:
     plane, sign, column = Plane(data), swept.label[-1], column_of(data, values)
     unpenalised = fitted(data, {**values, swept.name: 0}, 1).rounds[0].new_trees[column]
+    rungs, argument = _rungs(swept, unpenalised), ARGUMENTS[SETTINGS.index(swept)]
 
     def frame(value: float) -> Frame:
         boosted = fitted(data, {**values, swept.name: value}, values["rounds"])
         sums, last = Gradients(boosted, column), len(boosted.rounds)
         trees = [tree for step in boosted.rounds for tree in step.new_trees]
         weights = np.concatenate([tree.value[tree.leaves()] for tree in trees])
-        first = trees[column]
+        first, before = trees[column], rungs[max(rungs.index(value) - 1, 0)]
         title = boosted.tree_name(1, column)
         code: Code = [prune_by_gamma] if swept is GAMMA else [leaf_weight, soft_threshold]
         if swept is GAMMA:
@@ -50,12 +59,18 @@ def play(swept: Ladder, data: Dataset, values: Values) -> Run[float]:
                 rf"\text{{a lowest split is cut if gain}} < \gamma = {num(value)}",
                 _splits(unpenalised, first),
             )
+            ask = _cuts_question(unpenalised, before, value)
         else:
             effect = f"the mean size of a weight is {num(np.abs(weights).mean())}"
             effect += f", with {int((weights == 0).sum()):,} exactly 0" * (swept is ALPHA)
-            table = _leaves(first)
-            worked = sums.leaf_formula(first, _left_to_right(first)[0])
+            table, leaf = _leaves(first), _left_to_right(first)[0]
+            worked = sums.leaf_formula(first, leaf)
             title += ", leaf 1"
+            ask = sums.leaf_question("Leaf 1 of the first tree", first, leaf)
+            earlier: dict[str, Any] = {argument: before}
+            old = replace(penalties(first), **earlier).value(first.sums[leaf])
+            if np.isclose(first.value[leaf], old, rtol=0.02, atol=0.004):
+                ask = None  # The frame before shows much the same weight.
         working = [boosted.loss_curves(), formula(worked, title=title, size=0), table]
         return Frame(
             f"With {sign} = {num(value)}, the {count(len(trees), 'tree has', 'trees have')} "
@@ -64,10 +79,28 @@ def play(swept: Ladder, data: Dataset, values: Values) -> Run[float]:
             move=f"Try {sign} = {num(value)}",
             code=code,
             label=f"{sign} = {num(value)}",
+            ask=ask,
         )
 
+    def repeat() -> Script:
+        model = model_for(data, {**values, swept.name: swept.default}, values["rounds"])
+        return sweep_script(data, model, argument, rungs)
+
     notes = [*plane.notes(painted=True), *[HALF] * (swept is GAMMA)]
-    return Run(_rungs(swept, unpenalised), frame, notes=notes, pace=0.7)
+    return Run(rungs, frame, notes=notes, pace=0.7, script=repeat)
+
+
+def _cuts_question(grown: Tree, before: float, gamma: float) -> Ask | None:
+    """Only when the answer is not the one in view, for the γ before."""
+    names = {node: f"node {n}" for n, node in enumerate(grown.nodes(), 1) if grown.children(node)}
+    then, now = (
+        [name for node, name in names.items() if not tree.children(node)]
+        for tree in (prune_by_gamma(grown, before), prune_by_gamma(grown, gamma))
+    )
+    if then == now or len(names) > MOST_OPTIONS:
+        return None
+    prompt = f"Which splits in the table are cut at γ = {num(gamma)}? Count those already cut."
+    return Ask(prompt, PickAll(list(names.values()), [now]))
 
 
 def _rungs(swept: Ladder, first: Tree) -> list[float]:
