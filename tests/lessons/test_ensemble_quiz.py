@@ -119,7 +119,7 @@ def test_a_followed_rows_mean_is_that_of_the_trees_that_missed_it():
 
 
 def test_pruning_is_asked_before_its_verdict_is_in_the_table():
-    link = "xgboost?timeline=tree&data=xor&noise=0.3&gamma=10"
+    link = "xgboost?timeline=tree&gamma=10"
     pruning = [frame for frame in frames(link) if frame.label == "pruning"]
     for before, frame in pairwise(pruning):
         named = re.findall(r"Node (\d+) gains", frame.caption)
@@ -222,3 +222,12 @@ def test_a_comparisons_script_on_a_real_table(view, in_script, on_page, capsys):
     run = setup_of(link).run()
     shown = text_of(run.frame(run.steps[-1])).replace("ab/N=", "ab/N= ")
     assert last(in_script, printed(link, capsys)) == approx(last(on_page, shown), abs=1.1e-3)
+
+
+@pytest.mark.parametrize("data", ["data=iris&use=all", f"{PENGUINS}&m1=cart&m2=knn"])
+def test_the_classifiers_script_gives_each_mean(data, capsys):
+    link = f"compare?{data}&folds=3"
+    means = re.findall(r"mean (\S+)", printed(link, capsys))
+    assert list(map(float, means)) == approx(
+        column(tables_of(frames(link)[-1])[-1], "Mean"), abs=1.1e-3
+    )

@@ -19,6 +19,7 @@ from chalkstep.lessons.compare import lineup
 from chalkstep.lessons.judging.entrants import refit_remark, stop_notes, troubles
 from chalkstep.lessons.judging.preparing import grid_of
 from chalkstep.lessons.judging.sampling import within_limits
+from chalkstep.lessons.judging.scripting import trial_script
 from chalkstep.lessons.judging.trial import (
     NEEDS,
     Trial,
@@ -30,12 +31,13 @@ from chalkstep.lessons.judging.trial import (
 from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Setting, Values
 
 LINEUP = lineup.Lineup("m", Classifier, ["knn", "cart", "logistic"])
 WITH_AXES = 3  # The pictures of more models than this have no room for axes.
 MOST_DISPUTED = 40
-CELLS = 120  # Each plot is a quarter of the stage's width, or less.
+CELLS = 100  # Each plot is a quarter of the stage's width, or less.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +57,12 @@ class Record:
 
 def settings(data: Dataset) -> list[Setting]:
     folds = fold_settings(data, ["stratified", "plain"])
-    return [*LINEUP.settings(), *(replace(s, folded=s.name != "folds") for s in folds)]
+    return [*LINEUP.settings, *(replace(s, folded=s.name != "folds") for s in folds)]
 
 
-def play(data: Dataset, values: Values) -> Run[int]:
+def play(whole: Dataset, values: Values) -> Run[int]:
     entrants = LINEUP.entrants(values)
-    data, notes = within_limits(data, entrants.values())
+    data, notes = within_limits(whole, entrants.values())
     splitter, rows = splitter_for(data, values), lineup.fingerprint(data)
     records = [
         _record(number, Trial(data, entrant, splitter, values["scaling"]), rows)
@@ -120,7 +122,22 @@ def play(data: Dataset, values: Values) -> Run[int]:
             "Rings: held-out rows that are wrong, or disputed. The last step's regions are fitted on all rows."
         )
     notes += ["Confusions have a row for each true class."] * brief
-    return Run(range(k + 1), frame, notes=[*notes, lineup.TIME_NOTE], start=-1)
+    notes.append(lineup.TIME_NOTE)
+    return Run(range(k + 1), frame, notes=notes, start=-1, script=lambda: _script(whole, records))
+
+
+def _script(whole: Dataset, records: list[Record]) -> Script:
+    as_it_is = [record.trial.entrant.contender.text for record in records]
+    models = "".join(
+        f"    ({written(record.trial.entrant.model)}, {None if text else 'prepare'}),\n"
+        for record, text in zip(records, as_it_is, strict=True)
+    )
+    lines = f"""models = [
+{models}]
+for model, preparation in models:
+    scores = cross_val_score(model, X, y, cv=folds, prepare=preparation)
+    print(type(model).__name__, scores.round(3), f"mean {{scores.mean():.3f}}")"""
+    return trial_script(whole, records[int(np.argmin(as_it_is))].trial, lines)
 
 
 def _record(number: int, trial: Trial, rows: str) -> Record:

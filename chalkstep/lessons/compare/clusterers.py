@@ -218,6 +218,6 @@ TIMELINE = Timeline(
     "clusterers",
     "Clusterers",
     any_table("uneven", Needs.most_rows),
-    lambda _: LINEUP.settings(),
+    lambda _: LINEUP.settings,
     play,
 )

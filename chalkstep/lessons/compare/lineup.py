@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import pandas as pd
 from cachetools import LRUCache, cached
@@ -28,6 +29,7 @@ class Lineup:
         ]
         self.in_view = len(defaults) + 1
 
+    @cached_property
     def settings(self) -> list[Setting]:
         found: list[Setting] = []
         for i, slot in enumerate(self.slots):

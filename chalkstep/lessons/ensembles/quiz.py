@@ -24,6 +24,8 @@ def typed(
     stale: float = math.nan,
 ) -> Ask | None:
     """`rule` gives the value from the operands, and `stale` is an older answer that is in view."""
+    if not all(map(math.isfinite, operands)):
+        return None
     return worked_ask(prompt, value, redone(rule, *operands), slips, stale)
 
 

@@ -140,5 +140,9 @@ RATE_SWEEP = Timeline(
     "rate", "Slide rate", NEEDS, lambda data: [ROUNDS, *tree_settings(data)], play_rates
 )
 STRETCH = Timeline(
-    "stretch", "Stretch", NEEDS, lambda data: [ROUNDS, RATE, *tree_settings(data)], play_stretch
+    "stretch",
+    "Stretch",
+    NEEDS,
+    lambda data: [replace(ROUNDS, default=15), RATE, *tree_settings(data)],
+    play_stretch,
 )
