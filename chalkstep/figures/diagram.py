@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 from typing import TypedDict
 
@@ -66,6 +67,7 @@ def middles(children: Mapping[int, Sequence[int]], widths: Mapping[int, float]) 
     return x
 
 
+@lru_cache(maxsize=4000)
 def text_width(text: str, size: float) -> float:
     """A generous guess, as the font is the reader's."""
     return size * sum(map(_letter_width, text))

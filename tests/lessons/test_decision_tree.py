@@ -11,6 +11,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import algorithms as ours
 from algorithms.trees import tables
 from algorithms.trees.groupings import groupings
+from chalkstep.data.columns import Proposal
+from chalkstep.data.dataset import Unsuitable
 from chalkstep.data.own import OwnTable
 from chalkstep.figures.diagram import Diagram
 from chalkstep.lessons.decision_tree import LESSON
@@ -258,3 +260,19 @@ def test_a_single_text_column_with_a_gap(timeline):
     table = own(colour=["red", "red", None, "blue"], y=list("AABB"))
     frame = frames_of(LESSON, f"data=own&label=y&timeline={timeline}", table)[-1]
     assert [row["colour"] for row in table_with(frame, "Row")] == ["red", "red", "missing", "blue"]
+
+
+def test_the_split_tables_csv_holds_no_formula_for_a_spreadsheet():
+    table = pd.DataFrame({"=1+1": list("aabb"), "@same": list("cccc"), "y": list("ppqq")})
+    own = OwnTable("t", table, chosen=Proposal("y", {}))
+    saved = pd.read_csv(io.StringIO(file_of(frames_of(LESSON, "data=own", own)[1], "CSV")))
+    assert saved["Feature"].tolist() == ["'=1+1", "'@same"]
+    assert saved["Test"][0].startswith("'=") and saved["Gain"].tolist()[0] == 1
+    assert saved["Gain"].isna()[1]
+
+
+def test_a_resample_that_misses_a_columns_only_text_gets_a_message():
+    table = pd.DataFrame({"x": [1, 2, 3, 4], "note": ["a", None, None, None], "y": list("ppqq")})
+    own = OwnTable("t", table, chosen=Proposal("y", {}))
+    with pytest.raises(Unsuitable, match="note is empty"):
+        set_up(LESSON, {"timeline": "resample", "data": "own"}, own).run()

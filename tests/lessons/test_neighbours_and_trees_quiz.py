@@ -60,14 +60,14 @@ def test_the_ringed_rows_votes_are_scikit_learns_and_lead_to_the_next():
     for before, ask, after in asked(link)[:15]:
         joins, k = re.search(r"cultivar (\d)\. .* k = (\d+)", ask.prompt).groups()
         tally = votes(before)
-        tally[joins] = tally.get(joins, 0) + 1
+        tally[joins] += 1
         leaders = [name for name in tally if tally[name] == max(tally.values())]
         assert ask.answer.right == [
             "It is a tie" if leaders[1:] else f"Class cultivar {leaders[0]}"
         ]
         row = data.Z[data.rows == figures(after.view.panels[0].title)[0]]
         model = KNeighborsClassifier(int(k)).fit(data.Z[data.train], data.y[data.train])
-        counts = [votes(after).get(name, 0) for name in "123"]
+        counts = list(votes(after).values())
         assert votes(after) == tally and counts == pytest.approx(
             int(k) * model.predict_proba(row)[0]
         )
@@ -76,7 +76,7 @@ def test_the_ringed_rows_votes_are_scikit_learns_and_lead_to_the_next():
 def test_weighted_votes_and_means_are_reached_from_rounded_numbers():
     for before, ask, _ in asked("knn?n=60&weights=distance"):
         joins, distance = re.search(r"class (\w), (\S+) away", ask.prompt).groups()
-        assert accepts(ask, round(votes(before).get(joins, 0) + 1 / float(distance), 3))
+        assert accepts(ask, round(votes(before)[joins] + 1 / float(distance), 3))
     for before, ask, _ in asked("knn?data=wave&n=60"):
         mean, (value, k) = figures(before.view.panels[0].title)[-1], figures(ask.prompt)
         assert accepts(ask, (mean * (k - 1) + value) / k) and not accepts(

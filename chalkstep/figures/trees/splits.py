@@ -1,5 +1,7 @@
 """The split table: each feature's best test at a node, and the arithmetic behind it."""
 
+import csv
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +18,7 @@ from algorithms.trees.tables import Candidate, Working
 from algorithms.trees.tree import Tree
 from algorithms.trees.xgboost_rules import SecondOrder, soft_threshold
 from chalkstep.data.dataset import Dataset
-from chalkstep.data.reading import to_csv
+from chalkstep.data.reading.guards import guarded
 from chalkstep.figures.panels import Button, Buttons, Down, Panel, Row, Send, Table
 from chalkstep.figures.text import elide, num
 from chalkstep.figures.trees import words
@@ -111,14 +113,21 @@ class SplitSheet:
     def csv(self) -> str:
         lines = []
         for candidate in self.table.candidates:
-            cells: list[object] = [None, None, *[np.nan] * len(self._headings)]
+            cells: list[object] = [""] * (2 + len(self._headings))
             if work := candidate.working:
                 test = " | ".join(words.conditions(self.tree, work.split))
                 cells = [test, self._branches(work, None), *self._figures(candidate, work)]
             name = self.tree.task.data.names[candidate.feature]
-            lines.append([name, *cells, candidate.verdict.replace("_", " ")])
+            lines.append([str(name), *cells, candidate.verdict.replace("_", " ")])
         names = ["Feature", "Test", "Branches", *self._headings, "Verdict"]
-        return to_csv(pd.DataFrame(lines, columns=names))
+        # A run has one of these for each node, so all its text is guarded in a single pass.
+        texts = [cell for line in lines for cell in line if isinstance(cell, str)]
+        safe: dict[object, str] = dict(zip(texts, guarded(pd.Series(texts)).tolist(), strict=True))
+        file = io.StringIO()
+        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(
+            [names, *([safe.get(cell, cell) for cell in line] for line in lines)]
+        )
+        return file.getvalue()
 
     @cached_property
     def _headings(self) -> list[str]:

@@ -25,7 +25,6 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style, tex
 from chalkstep.figures.panels import Across, Down, Figure, Panel, formula
 from chalkstep.figures.text import count, elide, fixed, listing, num
-from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.cross_validation import working
 from chalkstep.lessons.cross_validation.deck import FEW_FOLDS, Deck
 from chalkstep.lessons.judging.entrants import Slot, stop_notes, troubles
@@ -190,10 +189,7 @@ class _Story:
             if scaling != "none":
                 name = (ready.names or data.numeric)[0]
                 offset, unit = num(ready.scaler.offset[0]), num(ready.scaler.unit[0])
-                caption += (
-                    " The scaling is learned from them alone, so it can shift from fold to fold: "
-                    f"here it takes {offset} from {shortened(name, 30)}, and divides by {unit}."
-                )
+                caption += f" Scaling learns from them alone: subtract {offset}, divide by {unit}."
                 lines = [
                     rf"\text{{scaled}} = \frac{{{tex.name(name)} - {tex.term(offset)}}}{{{unit}}}"
                 ]

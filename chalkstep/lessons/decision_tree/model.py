@@ -8,7 +8,7 @@ from algorithms import C45Classifier, DecisionTreeClassifier, DecisionTreeRegres
 from algorithms.base import Ints, Step
 from algorithms.trees.steps import AtNode
 from algorithms.trees.tree import Tree
-from chalkstep.data.dataset import Dataset
+from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.lessons.kit.lesson import Contender, Needs
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Ladder, Number, Points, Setting, Switch, Values
@@ -118,7 +118,19 @@ def model_for(task: str, values: Values) -> Model:
     )
 
 
+def require_categories(data: Dataset, samples: Sequence[Ints]) -> None:
+    """A tree that saw only gaps in a column takes it for numbers, and could not then read its text."""
+    for name in data.table.columns.difference(data.numeric):
+        known = data.table[name].notna().to_numpy()
+        if known.any() and not all(known[rows].any() for rows in samples):
+            raise Unsuitable(
+                f"The column {name} is empty in all the rows that a tree would learn from. "
+                "Leave it out on the Data page."
+            )
+
+
 def steps_of(data: Dataset, values: Values) -> Iterator[Step]:
+    require_categories(data, [data.train])
     return model_for(data.task, values).steps(data.table.iloc[data.train], data.y[data.train])
 
 
@@ -128,6 +140,7 @@ def grown(data: Dataset, values: Values) -> Tree:
 
 
 def fitted(data: Dataset, values: Values, rows: Ints) -> Tree:
+    require_categories(data, [rows])
     return model_for(data.task, values).fit(data.table.iloc[rows], data.y[rows]).tree_
 
 

@@ -28,6 +28,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     n, plane = len(data.train), plane_for(data, values)
     draws = np.random.default_rng(data.seed).choice(data.train, (RESAMPLES, n))
     samples = [data.train, *np.sort(draws)]
+    model.require_categories(data, samples)
     judged, judged_rows = list(parts(data).items())[-1]
 
     @cache

@@ -14,6 +14,7 @@ from chalkstep.figures.geometry import ball
 from chalkstep.figures.panels import Across, Down, Figure, Trace, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import num, point
+from chalkstep.lessons.kit.clustering import by_eye
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
 from chalkstep.lessons.kit.script import Script, written
@@ -49,6 +50,7 @@ def play(data: Dataset, values: Values) -> Run[Step]:
         [*plane.legend[: -1 if len(data.test) else None], QUERY_KEY],
     )
     look = {"legend": legend, "size": 1.3, **query_moves(plane, row, place)}
+    plotted = len(plane.shown) == len(data.y) and by_eye(plane, vote.distances, 0.25)
 
     def picture(step: Step) -> Figure:
         if isinstance(step, Measure | Sort):
@@ -92,9 +94,7 @@ def play(data: Dataset, values: Values) -> Run[Step]:
         table = vote.table(step, names + more, lambda i: [*map(num, Z[i, listed]), *more])
         view = Across([picture(step), Down([working, table])])
         made = vote.frame(step, view, manhattan if p == 1 else euclidean if p == 2 else minkowski)
-        return replace(
-            made, ask=about_a_query(vote, step, whole and len(plane.shown) == len(data.y))
-        )
+        return replace(made, ask=about_a_query(vote, step, plotted))
 
     def script() -> Script:
         return vote.script(

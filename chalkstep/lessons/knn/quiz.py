@@ -16,11 +16,12 @@ from chalkstep.lessons.knn.model import Model
 from chalkstep.lessons.knn.vote import LISTED, Vote
 
 MOST_OPTIONS, MOST_TERMS = 8, 12
+FEW_CLASSES = 4  # Up to this many are listed even with no votes, so that the title holds still.
 TIE = "It is a tie"
 
 
 def about_a_query(vote: Vote, step: Step, plotted: bool = False) -> Ask | None:
-    """`plotted` says whether the picture shows every row, at its true distance."""
+    """`plotted` says whether the picture alone tells which row is nearest."""
     if isinstance(step, Sort) and len(vote.y) > 1 and (plotted or len(vote.y) <= LISTED):
         gaps = as_shown(vote.distances[vote.order[:LISTED]])
         nearest = vote.rows[vote.order[: len(gaps)][gaps == gaps[0]]].tolist()
@@ -67,7 +68,8 @@ class Followed:
         if not self.names:
             return f"{opening} the prediction {num(self.so_far[k - 1])}"
         votes = self.so_far[:, k - 1]
-        counts = [f"{self.names[c]}: {num(votes[c])}" for c in np.flatnonzero(votes)]
+        listed = range(len(votes)) if len(votes) <= FEW_CLASSES else np.flatnonzero(votes)
+        counts = [f"{self.names[c]}: {num(votes[c])}" for c in listed]
         return f"{opening} the votes {', '.join(elide(counts, MOST_OPTIONS))}"
 
     def ask(self, k: int) -> Ask | None:
