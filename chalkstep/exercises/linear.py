@@ -1,6 +1,6 @@
 """What the exercises on lines, margins and kernels share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,11 @@ def sheet(columns: Sequence[str], *cells: Iterable[Any]) -> Table:
     return Table(columns, [Row([c if isinstance(c, str) else num(c) for c in row]) for row in rows])
 
 
+def telling(value: float, slips: Mapping[str, float]) -> dict[str, float]:
+    """Without the slips that happen to give the right answer here."""
+    return {says: slip for says, slip in slips.items() if abs(slip - value) > 1e-6}
+
+
 def in_link(points: ArrayLike) -> str:
     return ";".join(",".join(f"{x:g}" for x in row) for row in np.atleast_2d(points))
 
@@ -58,3 +63,7 @@ def products(a: Iterable[float], b: Iterable[float], *more: float) -> str:
 
 def total(values: Iterable[float]) -> str:
     return signed_sum(map(num, values))
+
+
+def squares(values: Iterable[float]) -> str:
+    return " + ".join(f"{term(num(value))}²" for value in values)

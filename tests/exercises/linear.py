@@ -41,15 +41,6 @@ def features(question):
     return question.table[["x1", "x2"]].to_numpy(float)
 
 
-def claim_link(topic, key):
-    return next(claim.link for claim in topic.claims if claim.key == key)
-
-
-def all_frames(link):
-    run = setup_of(link).run()
-    return [run.frame(step) for step in run.steps]
-
-
 def is_met(challenge, **changes):
     assert set(changes) <= set(challenge.free)
     return challenge.measure(setup_of(challenge.link, **changes)).met

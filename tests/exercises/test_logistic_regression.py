@@ -8,18 +8,9 @@ from sklearn import metrics
 
 from chalkstep.exercises.topics.logistic_regression import CHALLENGE, TOPIC
 from chalkstep.lessons.logistic_regression.model import RATES
-from tests.exercises.linear import (
-    after,
-    all_frames,
-    answers,
-    claim_link,
-    features,
-    is_met,
-    is_right,
-    line_in,
-    numbers,
-)
-from tests.exercises.seeds import frame_at, questions
+from tests.exercises.linear import after, answers, features, is_met, is_right, line_in, numbers
+from tests.exercises.reading import claim_frame, claim_frames
+from tests.exercises.seeds import questions
 from tests.lessons.frames import formulas_of, number, tables_of
 
 
@@ -75,34 +66,33 @@ def test_precision_and_recall():
 
 
 def test_newton_is_another_way():
-    descent, newton = tables_of(frame_at(claim_link(TOPIC, "only-descent")))[0]
+    descent, newton = tables_of(claim_frame(TOPIC.path, "only-descent"))[0]
     assert int(newton["Updates"]) <= 6 and int(descent["Updates"]) > 100
     assert descent["Loss"] == newton["Loss"]
 
 
 def test_weights_settle_on_separable_rows_only_with_a_penalty():
-    frames = all_frames(claim_link(TOPIC, "always-converge"))
+    frames = claim_frames(TOPIC.path, "always-converge")
     lengths = [np.hypot(*numbers(frame.view.panels[0].title)[:2]) for frame in frames]
     assert np.all(np.diff(lengths) > 0) and "grow for ever" in frames[-1].caption
-    assert "It converged" in frame_at(claim_link(TOPIC, "penalty-settles")).caption
+    assert "It converged" in claim_frame(TOPIC.path, "penalty-settles").caption
 
 
 def test_twice_the_rate_diverges():
     states = {
-        row["Solver"]: row["State"]
-        for row in tables_of(frame_at(claim_link(TOPIC, "faster-rate")))[0]
+        row["Solver"]: row["State"] for row in tables_of(claim_frame(TOPIC.path, "faster-rate"))[0]
     }
     assert (states["rate 1.5"], states["rate 3"]) == ("converges", "diverges")
 
 
 def test_recall_only_falls():
-    frames = all_frames(claim_link(TOPIC, "recall-falls"))
+    frames = claim_frames(TOPIC.path, "recall-falls")
     recalls = [number(formulas_of(frame)[1].split("=")[-1]) for frame in frames]
     assert np.all(np.diff(recalls) <= 0) and recalls[-1] < recalls[0] / 2
 
 
 def test_zero_weights_cost_ln_2():
-    assert f"{np.log(2):.4f}" in frame_at(claim_link(TOPIC, "same-start")).caption
+    assert f"{np.log(2):.4f}" in claim_frame(TOPIC.path, "same-start").caption
 
 
 def test_quick_descent_needs_scaling_and_a_good_rate():

@@ -22,6 +22,7 @@ from chalkstep.lessons.logistic_regression.quiz import (
     BASE_TEN,
     NO_BIAS,
     OTHER_CLASS,
+    UPHILL,
     WRONG_WAY_ROUND,
 )
 from chalkstep.lessons.logistic_regression.threshold import THRESHOLDS
@@ -30,7 +31,6 @@ PAGE = "logistic-regression?"
 OWN = PAGE + "data=own&scale=none"
 HALVES = [-1.5, -1, -0.5, 0.5, 1, 1.5]
 SIGMOID = "p = 1 / (1 + exp(−z)) is the probability that y = 1."
-UPHILL = "That adds the step, which goes uphill. Subtract rate × gradient."
 NO_RATE = "That subtracts the whole gradient. Multiply it by the learning rate first."
 QUICK = 20
 

@@ -4,33 +4,43 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms import SVC
+from algorithms.base import Floats, Ints
 from algorithms.kernels import Kernel, rbf_kernel
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.distance import sum_of_gaps
+from chalkstep.figures.linear import as_shown
 from chalkstep.figures.margins import Surface
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.scene import Room
-from chalkstep.figures.text import count, fixed, num
+from chalkstep.figures.text import count, fixed, num, point
+from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.kit.solving import taming_large_values, worked_ask
 from chalkstep.lessons.svm.model import GAMMA, PAIRS, C, needs, solved, trouble
 
 KNOTS = 29
 LISTED = 3
+UNSQUARED = "That uses the distance itself. The RBF kernel has its square."
 OPENS_AT = 4  # Enough bumps to show the idea, with more to add.
+
+
+def in_turns(model: SVC) -> Ints:
+    """An order for the support vectors in which neither class swamps the surface on the way."""
+    turn = np.concatenate([(np.arange(n) + 0.5) / n for n in model.n_support_])
+    return np.argsort(turn, kind="stable")
 
 
 @taming_large_values
 def play(data: Dataset, values: Values) -> Run[int]:
     model, place = solved(data, values, kernel="rbf"), query_row(data, values)
-    # The classes take turns, so that neither swamps the surface on the way.
-    turn = np.concatenate([(np.arange(n) + 0.5) / n for n in model.n_support_])
-    order = np.argsort(turn, kind="stable")
+    order = in_turns(model)
     rows, betas, bias = model.support_[order], model.dual_coef_[0, order], model.intercept_[0]
     vectors, query, kernel = data.Z[rows], data.scaler.apply(place), model.kernel_
     alike = kernel(query[None], vectors)[0]
@@ -91,6 +101,25 @@ def play(data: Dataset, values: Values) -> Run[int]:
         ]
         return Table(["At the query", "αy", "K", "αy K", "f so far"], [start, *lines], size=1.7)
 
+    def ask(i: int) -> Ask | None:
+        """K or the bump's share, if much of it reaches the query; otherwise only its direction."""
+        ends = as_shown([vectors[i], query])
+        by_hand, beta = kernel(ends[:1], ends[1:])[0, 0], betas[i]
+        lead = (
+            f"Row {data.rows[rows[i]]} is at {point(ends[0])} and the query at {point(ends[1])}, with "
+            f"γ = {kernel.gamma:g}."
+        )
+        if i % 2:
+            prompt = f"{lead} Its αy is {num(beta)}. How much does its bump add at the query?"
+            number = worked_ask(prompt, beta * alike[i], as_shown(beta) * by_hand)
+        else:
+            slips = {UNSQUARED: np.exp(-kernel.gamma * np.linalg.norm(vectors[i] - query))}
+            number = worked_ask(f"{lead} What is K?", alike[i], by_hand, slips)
+        return number or Ask(
+            f"Row {data.rows[rows[i]]}, of class {data.classes[data.y[rows[i]]]}, adds a bump. Which way?",
+            Pick(["up", "down"], ["up" if beta > 0 else "down"]),
+        )
+
     def frame(k: int) -> Frame:
         scores = Surface(kernel, vectors[:k], betas[:k], bias).scores(plane)
         level = [np.column_stack([piece, np.zeros(len(piece))]) for piece in scores.at(0)]
@@ -122,6 +151,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             move="Add a bump" if k - 1 in nets or not k else "Add more bumps",
             code=[rbf_kernel, Kernel.weighted_sum],
             label=count(k, "bump"),
+            ask=ask(k - 1) if k else None,
         )
 
     notes = [
@@ -129,7 +159,23 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "The machine is already trained, so the bumps may come in any order.",
     ]
     notes += ["Distances are in scaled units."] * data.scaled
-    return Run(counts, frame, notes=notes, start=min(OPENS_AT, len(counts) - 2), pace=0.8)
+    start = min(OPENS_AT, len(counts) - 2)
+    return Run(
+        counts, frame, notes=notes, start=start, pace=0.8, script=lambda: _script(model, query)
+    )
+
+
+def _script(model: SVC, query: Floats) -> Script:
+    return Script(
+        f"""model = {written(model)}.solve(X, y)
+query = np.array([{written(query)}])
+K = rbf_kernel(query, model.support_vectors_, model.gamma)[0]
+bumps, b = model.dual_coef_[0] * K, model.intercept_[0]
+print("Support vectors:", len(bumps))
+print("b =", round(b, 3))
+print("f at the query:", round(b + bumps.sum(), 3))""",
+        uses=[rbf_kernel],
+    )
 
 
 TIMELINE = Timeline(

@@ -11,16 +11,18 @@ from algorithms.kernels import add_squared_product, add_squared_radius, linear_k
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import equals, signed_sum
+from chalkstep.figures.linear import as_shown, equals, signed_sum
 from chalkstep.figures.panels import Across, Down, Row, Table, Trace, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.scene import Room
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
+from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Values
-from chalkstep.lessons.kit.solving import solving, taming_large_values
-from chalkstep.lessons.svm.model import PAIRS, needs, trouble
+from chalkstep.lessons.kit.solving import solving, taming_large_values, worked_ask
+from chalkstep.lessons.svm.model import PAIRS, line_of, machine, needs, tolerance, trouble
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,12 @@ def play(data: Dataset, values: Values) -> Run[int]:
     chosen, plane = MAPS[values["map"]], Plane(data, equal=True, cells=70)
     lifted = chosen.lift(data.Z)
     with solving(data):
-        model = SVC(C=np.inf, kernel="linear", max_iter=PAIRS.default).solve(lifted, data.y)
+        model = machine({"C": np.inf}, tol=tolerance(data)).solve(lifted, data.y)
         hard = model.stop_
         if hard != "converged":
-            model = SVC(kernel="linear", max_iter=PAIRS.default).solve(lifted, data.y)
-    w, b, heights = model.coef_[0], model.intercept_[0], lifted[:, 2]
+            model = machine({"C": 1.0}, tol=tolerance(data)).solve(lifted, data.y)
+    weights, heights = line_of(model), lifted[:, 2]
+    w, b = weights[:-1], weights[-1]
     decisions, wrong = model.decision_function(lifted), int(np.sum(model.predict(lifted) != data.y))
     room = Room(plane, 0, 1.05 * heights.max(), "x₃")
 
@@ -95,10 +98,14 @@ def play(data: Dataset, values: Values) -> Run[int]:
         if hard == "converged"
         else f"{no_plane}. This one, from a soft margin with C = 1, leaves {errs}.{trouble(model)}",
     ]
+    round_cut = bool(
+        scores.at(0) and values["map"] == "radius" and abs(w[2]) * np.ptp(heights) > 0.5
+    )
     if scores.at(0):
         captions += [
             "The thick line is where the plane meets the lifted sheet: every place whose score f is 0.",
-            f"Back on the floor, the flat cut is a curved boundary, with {errs}.",
+            f"Back on the floor, the flat cut is a {'circular' if round_cut else 'curved'} boundary, "
+            f"with {errs}.",
         ]
     else:
         captions += [
@@ -111,6 +118,24 @@ def play(data: Dataset, values: Values) -> Run[int]:
         rf"\text{{row {data.rows[worked[0]]}:}}\ {chosen.latex.format(a, c)} "
         f"{equals(data.Z[worked[0]])} {num(heights[worked[0]])}",
     ]
+
+    def ask(stage: int) -> Ask | None:
+        if stage == RISEN:
+            row = worked[-1]
+            prompt = f"To what height x₃ does row {data.rows[row]} rise?"
+            return worked_ask(prompt, heights[row], chosen.lift(as_shown(data.Z[[row]]))[0, 2])
+        if stage == CUT and hard != "max_iter":
+            answer = Pick(["yes", "no"], ["yes" if hard == "converged" else "no"])
+            return Ask("Can a flat plane separate the classes now?", answer)
+        if stage == TRACED and scores.at(0):
+            prompt = (
+                "Next comes the line where the plane meets the lifted sheet. What is f along it?"
+            )
+            return Ask(prompt, Amount(0, slack=0))
+        if stage == FALLEN and round_cut:
+            shapes = ["a straight line", "a circle, or part of one", "a parabola", "a hyperbola"]
+            return Ask("What shape will the cut make on the floor?", Pick(shapes, shapes[1:2]))
+        return None
 
     def frame(stage: int) -> Frame:
         third = f"({chosen.latex.format('x_1', 'x_2')})" if stage == FALLEN else "x_3"
@@ -143,11 +168,24 @@ def play(data: Dataset, values: Values) -> Run[int]:
             Across([scene, Down(side)]),
             move=MOVES[stage],
             code=[linear_kernel if stage in (CUT, TRACED) else chosen.lift],
+            ask=ask(stage),
         )
 
     notes = [*plane.notes(painted=False), f"A score f above 0 means {data.classes[1]}."]
     notes += ["x₁, x₂ and x₃ are in scaled units."] * data.scaled
-    return Run(range(len(MOVES)), frame, notes=notes, pace=2)
+    return Run(range(len(MOVES)), frame, notes=notes, pace=2, script=lambda: _script(chosen, model))
+
+
+def _script(chosen: Map, model: SVC) -> Script:
+    return Script(
+        f"""lifted = {chosen.lift.__name__}(X)
+for side in (0, 1):
+    print("Mean height of class", side, "is", round(lifted[y == side, 2].mean(), 2))
+model = {written(model)}.solve(lifted, y)
+print("w =", model.coef_[0].round(3).tolist(), "b =", round(model.intercept_[0], 3))
+print("Rows on the wrong side:", (model.predict(lifted) != y).sum())""",
+        uses=[chosen.lift],
+    )
 
 
 TIMELINE = Timeline("lift", "Lift", needs("circles"), [MAP], play)

@@ -20,14 +20,16 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import dots, labels
 from chalkstep.figures.contours import Scores
 from chalkstep.figures.distance import sum_of_gaps
-from chalkstep.figures.linear import equals
+from chalkstep.figures.linear import as_shown, equals
 from chalkstep.figures.panels import Across, Down, Handles, Row, Table, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, num, point
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Points, Setting, Values
-from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.kit.solving import taming_large_values, worked_ask
 from chalkstep.lessons.svm.model import DEGREE, GAMMA, KERNEL
 
 MOVES = ["Pick two points", "Map x", "Map z", "Multiply and add", "Use the kernel"]
@@ -77,8 +79,10 @@ def play(data: Dataset, values: Values) -> Run[int]:
         else np.quantile(likeness, np.linspace(0.1, 0.95, 8))
     )
     field = Scores(plane, likeness)
-    written = [setting.write([place]) for place in places]
-    sends = ["{x},{y};" + written[1], written[0] + ";{x},{y}"]
+    sends = [
+        "{x},{y};" + setting.write(places[1:].tolist()),
+        setting.write(places[:1].tolist()) + ";{x},{y}",
+    ]
     traces = [
         plane.paths(field.at(*levels), style.FAINT, 1),
         plane.paths(field.at(direct), style.TEST, 2),
@@ -122,6 +126,27 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "rbf": [rbf_map, rbf_kernel],
     }
 
+    def ask(stage: int) -> Ask | None:
+        gamma, rounded = f", with γ = {kernel.gamma:g}" * endless, as_shown(pair)
+        if stage in (1, 2) and name != "linear":
+            i, point_name = min(5 - stage, len(names) - 1), "xz"[stage - 1]
+            prompt = f"What is the feature {names[i]} for the point {point_name} = {(x, z)[stage - 1]}{gamma}?"
+            by_hand = _images(kernel, rounded, values["terms"])[1]
+            return worked_ask(prompt, images[stage - 1, i], by_hand[stage - 1, i])
+        if stage == 3:
+            i, each = int(np.abs(products).argmax()), as_shown(images, 4).prod(axis=0)
+            if len(names) <= 6:
+                return worked_ask("What is the dot product φ(x)·φ(z)?", products.sum(), each.sum())
+            return worked_ask(
+                f"What is the product for the feature {names[i]}?", products[i], each[i]
+            )
+        if stage == 4:  # Unless the table's sum has already given it.
+            prompt = f"What does the kernel give for x = {x} and z = {z}{gamma}?"
+            return worked_ask(
+                prompt, direct, kernel(rounded[:1], rounded[1:])[0, 0], before=products.sum()
+            )
+        return None
+
     def frame(stage: int) -> Frame:
         rows = [
             Row([feature, *(num(n, 4) if stage > i else "–" for i, n in enumerate(numbers))])
@@ -156,6 +181,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             ),
             move=MOVES[stage],
             code=[code[name][stage == 4]],
+            ask=ask(stage),
         )
 
     notes = [
@@ -163,7 +189,35 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "Along each line, the kernel of x with a place is the same.",
     ]
     notes += ["The working is in scaled units."] * data.scaled
-    return Run(range(len(MOVES)), frame, notes=notes)
+    return Run(
+        range(len(MOVES)),
+        frame,
+        notes=notes,
+        script=lambda: _script(kernel, pair, values["terms"], code[name]),
+    )
+
+
+def _script(kernel: Kernel, pair: Floats, up_to: int, uses: list[Any]) -> Script:
+    long_way, short_way = {
+        "linear": ("points", "linear_kernel(points, points)"),
+        "poly": (
+            f"polynomial_map(points, degree={kernel.degree})",
+            f"polynomial_kernel(points, points, degree={kernel.degree}, gamma=1, coef0=1)",
+        ),
+        "rbf": (
+            f"rbf_map(points, gamma={kernel.gamma}, degree={up_to})",
+            f"rbf_kernel(points, points, gamma={kernel.gamma})",
+        ),
+    }[kernel.name]
+    return Script(
+        f"""points = np.array({written(pair)})
+image_of_x, image_of_z = {long_way}
+print("Features in each image:", len(image_of_x))
+print("The long way:", round(image_of_x @ image_of_z, 4))
+K = {short_way}
+print("The short way:", round(K[0, 1], 4))""",
+        uses=list(dict.fromkeys(uses)),
+    )
 
 
 def _images(kernel: Kernel, pair: Floats, up_to: int) -> tuple[list[str], Floats]:

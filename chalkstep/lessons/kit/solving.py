@@ -1,9 +1,11 @@
 """Running a solver that draws boundaries, on data that it may refuse or find hard."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from algorithms.scaling import Scaler
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.lessons.kit.asking import Amount, Ask
 from chalkstep.lessons.kit.lesson import Run
+from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
 
 Play = Callable[[Dataset, Values], Run[Any]]
@@ -34,9 +37,20 @@ def taming_large_values(play: Play) -> Play:
             return play(data, values)
         run = play(scaled, values)
         note = "Features are standardised, as their values are large. Axes keep the original units."
-        return replace(run, notes=[note, *run.notes])
+        script = run.script and partial(_standardising, run.script)
+        return replace(run, notes=[note, *run.notes], script=script)
 
     return scaled_play
+
+
+def _standardising(make: Callable[[], Script]) -> Script:
+    """A script is given the rows as they were before `tamed`, so it must do the same."""
+    script = make()
+    used = [name for name in ("X", "X_test") if re.search(rf"\b{name}\b", script.lines)]
+    if not used:
+        return script
+    scaling = ['scaler = Scaler.learn(X, "standard")', *(f"{X} = scaler.apply({X})" for X in used)]
+    return replace(script, lines="\n".join([*scaling, script.lines]), uses=[*script.uses, Scaler])
 
 
 @contextmanager
@@ -62,7 +76,7 @@ def worked_ask(
     There is none if those are too coarse to reach it, or if it is much as it was `before`.
     """
     slack = float(0.0015 + 1.5 * abs(value - by_hand))
-    if not (10 * slack <= abs(value) < 1e5 or value == by_hand == 0):
+    if not (5 * slack <= abs(value) < 1e5 or value == by_hand == 0):
         return None
     apart = 2 * slack + 0.005 * max(abs(value), 1)  # An answer may be rounded to three figures.
     if abs(value - before) <= apart:

@@ -19,6 +19,7 @@ NO_BIAS = "That leaves out the bias b."
 WRONG_WAY_ROUND = "That is 1 − p. The sigmoid has exp(−z) in it, with a minus sign."
 OTHER_CLASS = "That is the loss for the other class. It is −ln p if y = 1, and −ln(1 − p) if y = 0."
 BASE_TEN = "That uses the logarithm to base 10. The loss needs the natural one, ln."
+UPHILL = "That adds the step, which goes uphill. Subtract rate × gradient."
 CLEAR = 0.0002  # Losses this far apart differ in the four decimals that are shown.
 
 

@@ -57,9 +57,9 @@ def play(data: Dataset, values: Values) -> Run[float]:
         return called, confusion_matrix(y, called, labels=[0, 1])
 
     def ask(threshold: float) -> Ask | None:
-        """At each tenth. The ROC curve is already drawn, but it does not show precision."""
+        """When precision changes. The ROC curve is already drawn, but it does not show precision."""
         place = THRESHOLDS.index(threshold)
-        if place % 5 != 4:
+        if not place:
             return None
         return quiz.about_precision(
             threshold, judged(threshold)[1], judged(THRESHOLDS[place - 1])[1]

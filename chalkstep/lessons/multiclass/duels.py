@@ -1,6 +1,6 @@
 """Two-class models shown one at a time, as one-vs-rest and one-vs-one both begin."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -17,7 +17,9 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.lesson import Frame
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.multiclass import quiz
 from chalkstep.lessons.multiclass.model import contests, grid_scores
 
 WORKING_SIZE = 0.22
@@ -78,6 +80,20 @@ class Duels:
             move=f"Train model {i + 1}",
             code=[binary_score],
             label=f"Model {i + 1}",
+            ask=quiz.about_a_score(step.model, i, self.query, self.at_query[i]) if i else None,
+        )
+
+    def script(self, lines: str, *uses: Callable[..., Any]) -> Script:
+        """The lines go between finding each model's score at the query, and the final answers."""
+        return Script(
+            f"""model = {written(self.model)}.solve(X, y)
+query = [{written(self.query)}]
+scores = model.binary_scores(query)
+print("Scores at the query:", scores[0].round(3).tolist())
+{lines}
+print("The query's class, counting from 0:", model.predict(query)[0])
+print("Training rows wrong:", (model.predict(X) != y).sum())""",
+            uses=uses,
         )
 
     def combined(self, groups: Any, over: Sequence[Trace], keys: Sequence[style.Key]) -> Figure:

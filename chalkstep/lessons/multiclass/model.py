@@ -16,9 +16,9 @@ from chalkstep.lessons.kit.lesson import Contender, Frame, Needs, Run
 from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.settings import Choice, Values
 from chalkstep.lessons.kit.solving import Play, solving, taming_large_values
+from chalkstep.lessons.logistic_regression.model import MOST_CLASSES
 from chalkstep.lessons.svm.model import GAMMA, PAIRS, C, machine
 
-MOST_CLASSES = 12
 NEEDS = Needs(("classify",), "blobs", split=False)
 WITH_SVM = replace(NEEDS, most_rows=2000)  # For the views whose two-class models may be SVMs.
 BASE = Choice(
@@ -60,10 +60,10 @@ def for_several_classes(play: Play) -> Play:
     return taming_large_values(checked)
 
 
-def base_model(values: Values) -> LogisticRegression | SVC:
+def base_model(values: Values, tol: float = SVC.tol) -> LogisticRegression | SVC:
     if values["base"] == "logistic":
         return LogisticRegression(C=values["C"])
-    return machine(values, kernel=values["base"])
+    return machine(values, kernel=values["base"], tol=tol)
 
 
 def contests(data: Dataset, model: BinaryModels) -> list[Binary]:

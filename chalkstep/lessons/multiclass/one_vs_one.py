@@ -13,6 +13,7 @@ from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.query import query_setting
 from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.multiclass import quiz
 from chalkstep.lessons.multiclass.duels import WORKING_SIZE, Duels
 from chalkstep.lessons.multiclass.model import (
     BASE_SETTINGS,
@@ -20,13 +21,17 @@ from chalkstep.lessons.multiclass.model import (
     base_model,
     for_several_classes,
 )
+from chalkstep.lessons.svm.model import tolerance
 
 TIED_KEY = style.Key("tied (hatched)", style.MUTED)
 
 
 @for_several_classes
 def play(data: Dataset, values: Values) -> Run[int]:
-    duels, k = Duels(data, values, OneVsOneClassifier(base_model(values))), len(data.classes)
+    duels, k = (
+        Duels(data, values, OneVsOneClassifier(base_model(values, tolerance(data)))),
+        len(data.classes),
+    )
     scores, m = duels.at_query, len(duels.steps)
     votes, confidence = count_votes(scores[None], k)[0], sum_confidence(scores[None], k)[0]
     winner, tied = int(duels.model.predict([duels.query])[0]), bool(is_tied(votes[None])[0])
@@ -108,12 +113,23 @@ def play(data: Dataset, values: Values) -> Run[int]:
             ),
             move="Count the votes" if i == m else "Break the ties",
             code=[count_votes, is_tied] if i == m else [sum_confidence, votes_with_confidence],
+            ask=quiz.about_a_tie(data.classes, votes, scores)
+            if i > m
+            else quiz.about_votes(data.classes, votes),
         )
 
     note = (
         "A score above 0 votes for the class named first. A lasting tie goes to the earlier class."
     )
-    return Run([*thinned(range(m), 30, 15), m, m + 1], frame, notes=[*duels.notes, note], pace=2)
+    lines = f"""print("Votes:", count_votes(scores, {k})[0].astype(int).tolist())
+print("Scores for, less against:", sum_confidence(scores, {k})[0].round(3).tolist())"""
+    return Run(
+        [*thinned(range(m), 30, 15), m, m + 1],
+        frame,
+        notes=[*duels.notes, note],
+        pace=2,
+        script=lambda: duels.script(lines, count_votes, sum_confidence),
+    )
 
 
 TIMELINE = Timeline(

@@ -14,6 +14,7 @@ from chalkstep.figures.text import count, elide, fixed, num, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.query import query_setting
 from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.multiclass import quiz
 from chalkstep.lessons.multiclass.bars import class_bars
 from chalkstep.lessons.multiclass.duels import WORKING_SIZE, Duels
 from chalkstep.lessons.multiclass.model import (
@@ -22,6 +23,7 @@ from chalkstep.lessons.multiclass.model import (
     base_model,
     for_several_classes,
 )
+from chalkstep.lessons.svm.model import tolerance
 
 KEYS = [
     style.Key("unclaimed", style.FAINT, "square"),
@@ -31,7 +33,10 @@ KEYS = [
 
 @for_several_classes
 def play(data: Dataset, values: Values) -> Run[int]:
-    duels, k = Duels(data, values, OneVsRestClassifier(base_model(values))), len(data.classes)
+    duels, k = (
+        Duels(data, values, OneVsRestClassifier(base_model(values, tolerance(data)))),
+        len(data.classes),
+    )
     scores = duels.at_query
     winner, claims = int(duels.model.predict([duels.query])[0]), int(count_claims(scores[None])[0])
 
@@ -83,6 +88,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
             Across([picture, Down(side)]),
             move="Count the claims" if i == k else "Take the highest",
             code=[count_claims if i == k else OneVsRestClassifier.predict],
+            ask=quiz.about_claims(scores)
+            if i == k
+            else quiz.about_the_highest(data.classes, scores),
         )
 
     return Run(
@@ -90,6 +98,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         frame,
         notes=[*duels.notes, "Equal scores go to the class listed first."],
         pace=2,
+        script=lambda: duels.script('print("Claims:", count_claims(scores)[0])', count_claims),
     )
 
 

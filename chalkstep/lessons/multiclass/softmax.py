@@ -18,9 +18,18 @@ from chalkstep.figures.text import fixed, num, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned, watched
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.kit.solving import solving
-from chalkstep.lessons.logistic_regression.model import RATE, TOLERANCE, UPDATES, C, ending
+from chalkstep.lessons.logistic_regression.model import (
+    TOLERANCE,
+    UPDATES,
+    C,
+    descent_script,
+    ending,
+    rate_setting,
+)
+from chalkstep.lessons.multiclass import quiz
 from chalkstep.lessons.multiclass.model import NEEDS, contests, for_several_classes
 
 HIDDEN = {"visible": False}
@@ -49,8 +58,10 @@ def play(data: Dataset, values: Values) -> Run[Update]:
     )
     others, look = _others(data, values["C"], place), query_moves(plane, place, place)
 
+    shown = thinned(steps, 36, 12)
+
     def frame(step: Update) -> Frame:
-        W, n = step.weights, step.n_iter
+        W, n, seen = step.weights, step.n_iter, shown[shown.index(step) - 1]
         z = linear_scores(with_ones(query[None]), W)
         p, best, on_grid = softmax(z)[0], int(z.argmax()), linear_scores(grid, W)
         # Powers that would not fit the table are all divided by the largest, which changes no p.
@@ -105,6 +116,7 @@ def play(data: Dataset, values: Values) -> Run[Update]:
             move="Update the weights" if n else "Start",
             code=[softmax, cross_entropy, loss_gradient, descend],
             label=f"Update {n}" if n else "Start",
+            ask=quiz.about_softmax(data.classes, query, seen, steps[n - 1], step) if n else None,
         )
 
     notes = [
@@ -112,7 +124,16 @@ def play(data: Dataset, values: Values) -> Run[Update]:
         "Colour deepens with the winner's p. The small maps use logistic regression at this C.",
         *["The working is in scaled units."] * data.scaled,
     ]
-    return Run(thinned(steps, 36, 12), frame, notes=notes, pace=0.6)
+    at_query = (
+        f'print("p at the query:", model.predict_proba([{written(query)}])[0].round(3).tolist())'
+    )
+    return Run(
+        shown,
+        frame,
+        notes=notes,
+        pace=0.6,
+        script=lambda: Script(f"{descent_script(model).lines}\n{at_query}"),
+    )
 
 
 def _others(data: Dataset, penalty: float, place: Floats) -> list[Figure]:
@@ -131,6 +152,6 @@ TIMELINE = Timeline(
     "softmax",
     "Softmax",
     NEEDS,
-    lambda data: [replace(RATE, default=2), C, query_setting(data), UPDATES],
+    lambda data: [rate_setting(data, C.default), C, query_setting(data), UPDATES],
     play,
 )

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from algorithms import DecisionTreeClassifier, GradientBoostingClassifier, RandomForestClassifier
+from algorithms.base import Floats
 from algorithms.log_loss import softmax
 from algorithms.trees.boosting import shrunken_step
 from chalkstep.data.dataset import Dataset
@@ -14,7 +15,9 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
+from chalkstep.lessons.multiclass import quiz
 from chalkstep.lessons.multiclass.bars import class_bars
 from chalkstep.lessons.multiclass.model import NEEDS, for_several_classes
 
@@ -41,7 +44,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
 
     def frame(i: int) -> Frame:
         move, model = plans[i]
-        p = model.fit(data.Z, data.y).predict_proba(query)[0]
+        p, ask = model.fit(data.Z, data.y).predict_proba(query)[0], None
         if i < len(UNCHANGED):
             caption, columns, code = UNCHANGED[i], {"p": p}, [type(model).predict_proba]
         else:
@@ -53,6 +56,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
                 "p": p,
             }
             caption, code = _boosting_caption(model), [shrunken_step, softmax]
+            ask = quiz.about_boosting(data.classes, len(model.trees_), after, before)
         rows = [
             Row(
                 [style.key(c, name), *(fixed(column[c]) for column in columns.values())],
@@ -65,10 +69,30 @@ def play(data: Dataset, values: Values) -> Run[int]:
             class_bars(data.classes, p, "p", np.ones(1)),
         ]
         picture = plane.painted(model.predict(plane.grid), traces, **look)
-        return Frame(caption, Across([picture, Down(side)]), move=move, code=code)
+        return Frame(caption, Across([picture, Down(side)]), move=move, code=code, ask=ask)
 
     note = f"Trees are up to {DEPTH} deep. Boosting's learning rate is {RATE}. Ties go to the earlier class."
-    return Run(range(len(plans)), frame, notes=[*plane.notes(painted=True), note], pace=2)
+    return Run(
+        range(len(plans)),
+        frame,
+        notes=[*plane.notes(painted=True), note],
+        pace=2,
+        script=lambda: _script(plans, query),
+    )
+
+
+def _script(plans: list[tuple[str, Any]], query: Floats) -> Script:
+    (_, tree), (_, forest), *_, (_, boosted) = plans
+    return Script(
+        f"""tree = {written(tree)}
+forest = {written(forest)}
+boosted = {written(boosted)}
+query = {written(query)}
+for model in (tree, forest, boosted):
+    p = model.fit(X, y).predict_proba(query)[0]
+    print(type(model).__name__, "gives p =", p.round(3).tolist())
+print("Trees in each round of boosting:", len(boosted.trees_[0]))"""
+    )
 
 
 def _boosting_caption(model: GradientBoostingClassifier) -> str:

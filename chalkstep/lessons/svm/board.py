@@ -1,6 +1,6 @@
 """The data as the user has dragged it, and a fitted machine drawn over it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from chalkstep.figures.linear import equals
 from chalkstep.figures.panels import Button, Buttons, Figure, Handles, Panel, Trace
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, num
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Points, Values
 
 MOVED = Points("moved", "Moved rows", (), 3, 40, hidden=True, per_data=True)
@@ -52,6 +53,12 @@ class Board:
     def buttons(self, *others: Button) -> list[Panel]:
         buttons = [*others, *[Button("Put the points back", {"moved": ""})] * bool(len(self.moved))]
         return [Buttons(buttons, size=0)] if buttons else []
+
+    def script(self, lines: str, *uses: Callable[..., Any]) -> Script:
+        """The lines, after one that moves the dragged rows."""
+        places, there = np.searchsorted(self.data.train, self.moved), self.data.Z[self.moved]
+        moves = f"X[{written(places)}] = {written(there)}  # The rows that were dragged.\n"
+        return Script(moves * bool(len(places)) + lines, uses=uses)
 
     def support_rings(self, model: SVC) -> Trace:
         x, y = self.plane.rounded(self.plane.xy[self.data.train[model.support_]])

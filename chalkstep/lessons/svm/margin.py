@@ -16,11 +16,14 @@ from chalkstep.figures.margins import MARGIN_KEY, SUPPORT_KEY
 from chalkstep.figures.panels import Across, Button, Down, Panel, Row, Table, formula
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num, point
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Values
 from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.board import HALF_SQUARE, MOVED, ON_MARGIN, SLACK_KEY, Board
-from chalkstep.lessons.svm.model import PAIRS, C, needs, solved, trouble
+from chalkstep.lessons.svm.model import PAIRS, C, line_of, needs, solved, trouble
 
 MARGIN = Choice("margin", "Margin", "soft", {"hard": "Hard: no slack", "soft": "Soft"})
 MOST_LISTED = 50
@@ -59,9 +62,11 @@ def play(original: Dataset, values: Values) -> Run[int]:
         only = Frame(
             no_hard_margin(model), view, move="Look for a line", code=[Dual.no_margin_left]
         )
-        return Run([0], lambda _: only, notes=board.notes)
+        lines = f'model = {written(model)}.solve(X, y)\nprint("It stopped:", model.stop_)'
+        return Run([0], lambda _: only, notes=board.notes, script=lambda: board.script(lines))
 
-    w, b = model.coef_[0], model.intercept_[0]
+    weights = line_of(model)
+    w, b = weights[:-1], weights[-1]
     scores, slack = Scores(plane, plane.grid @ w + b), board.slacks(model)
     reach = board.y * model.decision_function(board.Z)
     alphas = np.zeros(len(reach))
@@ -97,7 +102,14 @@ def play(original: Dataset, values: Values) -> Run[int]:
         _support_caption(alphas, reach),
         _slack_caption(slack, slacks(board.y, board.y * reach).sum()),
     ]
-    table = _table(board, alphas, reach, slack)
+    last = 2 if hard else 3
+
+    def ask(stage: int) -> Ask | None:
+        if stage == 1:
+            return quiz.about_the_width(w, width)
+        if stage == 2:
+            return quiz.about_support(data, alphas, reach)
+        return quiz.about_slack(data, reach, slack) if stage else None
 
     def frame(stage: int) -> Frame:
         traces = [
@@ -107,16 +119,31 @@ def play(original: Dataset, values: Values) -> Run[int]:
         traces += [board.slack_lines(model)] if stage == 3 else []
         traces += [*plane.points, *([board.support_rings(model)] if stage >= 2 else [])]
         keys = [MARGIN_KEY, SUPPORT_KEY, SLACK_KEY][:stage]
-        picture = board.figure(traces, keys, title=score_title(data, "f", np.append(w, b)))
+        picture = board.figure(traces, keys, title=score_title(data, "f", weights))
         working = _working(stage, board, model, width)
+        table = _table(board, reach, slack, alphas, (stage == last, stage >= 2))
         return Frame(
             captions[stage] + remark,
             Across([picture, Down([working, table, *board.buttons()])]),
             move=stages[stage],
             code=CODE[stage],
+            ask=ask(stage),
         )
 
-    return Run(range(3 if hard else 4), frame, notes=board.notes, start=1)
+    return Run(
+        range(last + 1), frame, notes=board.notes, start=1, script=lambda: _script(board, model)
+    )
+
+
+def _script(board: Board, model: SVC) -> Script:
+    lines = f"""model = {written(model)}.solve(X, y)
+w, b = model.coef_[0], model.intercept_[0]
+print("w =", w.round(3).tolist(), "b =", round(b, 3))
+print("Half-width:", round(half_width(w @ w), 4))
+print("Support vectors:", len(model.support_))
+sides = 2 * y - 1
+print("Slack in all:", round(slacks(sides, X @ w + b).sum(), 3))"""
+    return board.script(lines, half_width, slacks)
 
 
 def _support_caption(alphas: Floats, reach: Floats) -> str:
@@ -139,7 +166,7 @@ def _slack_caption(slack: Floats, total: float) -> str:
 
 
 def _working(stage: int, board: Board, model: SVC, width: float) -> Panel:
-    w, b = model.coef_[0], model.intercept_[0]
+    *w, b = line_of(model)
     vector, squares = point(w), " + ".join(f"{term(num(weight))}^2" for weight in w)
     if stage == 0:
         cost, give = ("", "") if np.isinf(model.C) else (r"+ C \textstyle\sum \xi", r"- \xi")
@@ -163,7 +190,10 @@ def _working(stage: int, board: Board, model: SVC, width: float) -> Panel:
     return formula(*lines, size=0.2)
 
 
-def _table(board: Board, alphas: Floats, reach: Floats, slack: Floats) -> Table:
+def _table(
+    board: Board, reach: Floats, slack: Floats, alphas: Floats, known: tuple[bool, bool]
+) -> Table:
+    """`known` says whether the slack, and whether α, has been reached."""
     data = board.data
     order = np.argsort(reach.round(3), kind="stable")[:MOST_LISTED]
     rows = []
@@ -175,10 +205,16 @@ def _table(board: Board, alphas: Floats, reach: Floats, slack: Floats) -> Table:
         cells: list[Any] = [
             name,
             point(board.Z[i]),
-            *map(fixed, (reach[i], slack[i], alphas[i])),
+            fixed(reach[i]),
+            *(
+                fixed(n) if shown else "–"
+                for n, shown in zip((slack[i], alphas[i]), known, strict=True)
+            ),
             place,
         ]
-        rows.append(Row(cells, mark="" if alphas[i] else "faint", links=[data.rows[row]]))
+        rows.append(
+            Row(cells, mark="faint" * bool(known[1] and not alphas[i]), links=[data.rows[row]])
+        )
     title = "Rows by y f(x)" + f": the first {len(order)} of {len(reach):,}" * (
         len(order) < len(reach)
     )

@@ -3,7 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from algorithms import SVC
+from algorithms.base import Floats
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.text import count
 from chalkstep.lessons.kit.lesson import Contender, Needs
@@ -13,6 +16,7 @@ from chalkstep.lessons.kit.solving import solving
 PENALTIES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000)
 GAMMAS = (0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100)
 DEGREES = tuple(range(1, 7))
+BY_HAND, FINE = 20, 1e-6
 
 C = Ladder("C", "Penalty C", 1, PENALTIES, help="The cost of each unit of slack.")
 KERNEL = Choice(
@@ -37,18 +41,33 @@ def needs(default: str, *, split: bool = False) -> Needs:
 
 def machine(values: Values, **instead: Any) -> SVC:
     """Unfitted. The polynomial kernel is (x·z + 1)^d."""
-    chosen = {"kernel": "linear", "pairs": PAIRS.default, **values, **instead}
+    chosen = {"kernel": "linear", "pairs": PAIRS.default, "tol": SVC.tol, **values, **instead}
     shape = {}
     if chosen["kernel"] == "poly":
         shape = {"degree": chosen["degree"], "gamma": 1, "coef0": 1}
     elif chosen["kernel"] == "rbf":
         shape = {"gamma": chosen["gamma"]}
-    return SVC(C=chosen["C"], kernel=chosen["kernel"], max_iter=chosen["pairs"], **shape)
+    return SVC(
+        C=chosen["C"], kernel=chosen["kernel"], tol=chosen["tol"], max_iter=chosen["pairs"], **shape
+    )
+
+
+def tolerance(data: Dataset) -> float:
+    """A table small enough to work by hand is solved finely, so that every digit shown is right."""
+    return FINE if len(data.train) <= BY_HAND else SVC.tol
+
+
+def line_of(model: SVC) -> Floats:
+    """w and then b. A weight that shifts f by no more than the solver's error is 0."""
+    weights = np.append(model.coef_, model.intercept_)
+    reach = np.append(np.abs(model.support_vectors_).max(axis=0), 1)
+    return np.where(np.abs(weights) * reach > 100 * FINE, weights, 0)
 
 
 def solved(data: Dataset, values: Values, **instead: Any) -> SVC:
     with solving(data):
-        return machine(values, **instead).solve(data.Z[data.train], data.y[data.train])
+        model = machine(values, tol=tolerance(data), **instead)
+        return model.solve(data.Z[data.train], data.y[data.train])
 
 
 def trouble(model: SVC) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms import SVC
 from algorithms.base import Step
 from algorithms.smo import (
     LEAP_EVERY,
@@ -20,15 +21,18 @@ from algorithms.svm import Optimise
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
-from chalkstep.figures.linear import equals
+from chalkstep.figures.linear import as_shown, equals
 from chalkstep.figures.margins import MARGIN_KEY, Surface
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
+from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.kit.solving import solving, taming_large_values
+from chalkstep.lessons.kit.solving import solving, taming_large_values, worked_ask
+from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.board import MOVED, Board
 from chalkstep.lessons.svm.model import KERNEL_SETTINGS, PAIRS, C, machine, needs
 
@@ -107,10 +111,55 @@ def play(original: Dataset, values: Values) -> Run[int]:
             else f"Skip to pair {step.n_iter:,}",
             code=code if k else [dual_objective, primal_objective],
             label=f"Pair {step.n_iter:,}" if k else "Start",
+            ask=_ask(data, before, step, model.C, k),
         )
 
     rule = "A point grows with its α. Ties go to the earlier row."
-    return Run(range(len(moves)), frame, notes=[*board.notes, rule], pace=0.8)
+    return Run(
+        range(len(moves)),
+        frame,
+        notes=[*board.notes, rule],
+        pace=0.8,
+        script=lambda: _script(board, model),
+    )
+
+
+def _script(board: Board, model: SVC) -> Script:
+    lines = f"""model = {written(model)}
+for step in model.steps(X, y):
+    if isinstance(step, Optimise) and (step.n_iter <= 10 or step.stop):
+        print(f"Pair {{step.n_iter}}: primal {{step.primal:.3f}}, dual {{step.dual:.3f}}")
+print("It stopped:", model.stop_)
+print("Support vectors:", len(model.support_))"""
+    return board.script(lines, Optimise)
+
+
+def _ask(data: Dataset, before: Optimise, step: Optimise, penalty: float, turn: int) -> Ask | None:
+    """In turn the step t, and an α after it. The prompt has all that is needed."""
+    if not step.pair:
+        return None
+    pair, limits = list(step.pair), room_for(before, step.pair, penalty)
+    moved, (i, j) = pair_step(step.residual_gap, step.curvature, *limits), data.rows[pair]
+    lead = f"Pair {step.n_iter:,} has row {i} as i and row {j} as j."
+    if turn % 2:
+        gap, curvature, *room = as_shown([step.residual_gap, step.curvature, *limits], 4)
+        return worked_ask(
+            f"{lead} Eᵢ − Eⱼ is {num(gap, 4)}, the denominator is {num(curvature, 4)}, and the rooms are "
+            f"{num(room[0], 4)} and {num(room[1], 4)}. What is t?",
+            moved,
+            pair_step(gap, curvature or step.curvature, *room),
+            {quiz.NO_ROOM: step.residual_gap / step.curvature},
+        )
+    place = turn // 2 % 2
+    alpha, y = before.alphas[pair[place]], step.y[pair[place]]
+    change = y * (moved, -moved)[place]
+    return worked_ask(
+        f"{lead} Row {(i, j)[place]} has y = {'+' * bool(y > 0)}{num(y)} and α = {num(alpha, 4)}, "
+        f"and t = {num(moved, 4)}. What is its α after this pair?",
+        alpha + change,
+        as_shown([alpha, change], 4).sum(),
+        {quiz.AGAINST_Y: alpha - change},
+    )
 
 
 def _caption(data: Dataset, step: Optimise) -> str:
@@ -141,7 +190,7 @@ def _caption(data: Dataset, step: Optimise) -> str:
     )
 
 
-def _limits(before: Optimise, pair: tuple[int, int], penalty: float) -> tuple[float, float]:
+def room_for(before: Optimise, pair: tuple[int, int], penalty: float) -> tuple[float, float]:
     """The room at i, and the room at j."""
     to_rise, to_fall = rooms(before.alphas, before.y, penalty)
     return to_rise[pair[0]], to_fall[pair[1]]
@@ -154,7 +203,7 @@ def _table(data: Dataset, before: Optimise, step: Optimise, penalty: float) -> T
     title = "i has the largest E that can rise; j then gains the dual most"
     if not step.pair:
         return Table(columns, rows, title=title, size=0)
-    moved = pair_step(step.residual_gap, step.curvature, *_limits(before, step.pair, penalty))
+    moved = pair_step(step.residual_gap, step.curvature, *room_for(before, step.pair, penalty))
     for place, row in enumerate(step.pair):
         after = before.alphas[row] + step.y[row] * (moved, -moved)[place]
         numbers = (step.y[row] - before.decisions[row], before.alphas[row], after)
@@ -171,7 +220,7 @@ def _working(before: Optimise, step: Optimise, penalty: float) -> Formula:
     title = "yα rises by t at i and falls by t at j; each α stays in 0 to C"
     if not step.pair:
         return formula(rule, title=title, size=0.8)
-    (i, j), (to_rise, to_fall) = step.pair, _limits(before, step.pair, penalty)
+    (i, j), (to_rise, to_fall) = step.pair, room_for(before, step.pair, penalty)
     errors = step.y - before.decisions
     moved = pair_step(step.residual_gap, step.curvature, to_rise, to_fall)
     sign = "=" if moved in (to_rise, to_fall) else equals(errors[[i, j]], step.curvature)

@@ -17,8 +17,10 @@ from chalkstep.figures.scores import error_curves, error_words
 from chalkstep.figures.text import count, fixed
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.kit.solving import Play, taming_large_values
+from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.board import MOVED, SLACK_KEY, Board
 from chalkstep.lessons.svm.model import (
     DEGREES,
@@ -75,9 +77,23 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
                 move=f"Try {setting}",
                 code=CODE[name],
                 label=setting,
+                ask=quiz.about_c(models, i) if name == "C" else None,
             )
 
-        return Run(range(len(xs)), frame, notes=board.notes, start=xs.index(first), pace=0.6)
+        def script() -> Script:
+            test = '\n    print("  Test rows wrong:", (model.predict(X_test) != y_test).sum())'
+            return board.script(
+                f"""model = {written(models[xs.index(first)])}
+for value in {written(xs)}:
+    model.{name} = value
+    model.solve(X, y)
+    print(f"{name} = {{value}}: {{len(model.support_)}} support vectors")
+    print("  Training rows wrong:", (model.predict(X) != y).sum()){test * bool(len(data.test))}"""
+            )
+
+        return Run(
+            range(len(xs)), frame, notes=board.notes, start=xs.index(first), pace=0.6, script=script
+        )
 
     return taming_large_values(play)
 

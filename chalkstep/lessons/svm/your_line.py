@@ -17,8 +17,10 @@ from chalkstep.figures.panels import Across, Buttons, Down, Handles, Panel, Row,
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, fixed, num, percent, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Points, Values
 from chalkstep.lessons.kit.solving import taming_large_values
+from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.margin import MOST_LISTED, SOFTEN, no_hard_margin
 from chalkstep.lessons.svm.model import PAIRS, needs, solved
 
@@ -27,6 +29,12 @@ LINE = Points(
     help="Two points that it passes through, like this: 1, 1; 4, 3. Or drag its ends on the plot.",
 )  # fmt: skip
 KEYS = [style.Key("your line", style.TEST), style.Key("the best line", style.INK)]
+
+
+def facing_line(X: Floats, y: Floats, ends: Floats) -> tuple[Floats, float]:
+    """w and b of the line through the ends, signed so that most rows are on their own side."""
+    w, b = line_through(*ends)
+    return (-w, -b) if np.sign(line_margins(X, y, w, b)).sum() < 0 else (w, b)
 
 
 @taming_large_values
@@ -43,9 +51,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         raise Unsuitable("A line needs two points, typed like this: 1, 1; 4, 3.")
     if np.array_equal(*ends):  # One end was dropped on the other.
         ends[1, 0] += 0.1 * (plane.high[0] - plane.low[0])
-    w, b = line_through(*data.scaler.apply(ends))
-    if np.sign(line_margins(data.Z, y, w, b)).sum() < 0:
-        w, b = -w, -b
+    w, b = facing_line(data.Z, y, data.scaler.apply(ends))
     margins, length = line_margins(data.Z, y, w, b), float(np.linalg.norm(w))
     order = np.argsort(margins.round(9), kind="stable")[:MOST_LISTED]
     nearest, wrong = order[0], int(np.sum(margins < -1e-9))
@@ -61,8 +67,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         plane.paths(drops, style.MUTED, 1),
         plane.rings(np.union1d([nearest], plane.shown[margins[plane.shown] < -1e-9])),
     ]
-    written = [LINE.write([end]) for end in ends]
-    sends = ["{x},{y};" + written[1], written[0] + ";{x},{y}"]
+    sends = ["{x},{y};" + LINE.write(ends[1:].tolist()), LINE.write(ends[:1].tolist()) + ";{x},{y}"]
     handles = [Handles([x], [y], {"line": send}) for (x, y), send in zip(ends, sends, strict=True)]
     grips = dots(ends[:, 0], ends[:, 1], style.PAPER, 17, "diamond", edge=style.TEST, edge_width=3)
 
@@ -135,11 +140,25 @@ def play(data: Dataset, values: Values) -> Run[int]:
             Across([plane.figure(traces, legend=legend, handles=handles, size=1.3), Down(side)]),
             move=["Draw a line", "Measure your margin", "Show the best line"][stage],
             code=code[stage : stage + 1],
+            ask=quiz.about_your_line(data, margins) if stage == 1 else None,
+        )
+
+    def script() -> Script:
+        *slopes, bias = (float(f"{weight:.12g}") for weight in [*w, b])
+        return Script(
+            f"""w, b = np.array({slopes}), {bias}  # Your line.
+distances = line_margins(X, 2 * y - 1, w, b)
+print("Rows on the wrong side:", (distances < -1e-9).sum())
+print("Least distance:", round(distances.min(), 4))
+best = {written(best)}.solve(X, y)
+if best.stop_ == "converged":
+    print("The widest margin:", round(half_width(np.sum(best.coef_**2)), 4))""",
+            uses=[half_width, line_margins],
         )
 
     notes = [f"y is +1 for {data.classes[1]}. A distance is negative on the wrong side."]
     notes += ["Distances are in scaled units."] * data.scaled
-    return Run(range(3), frame, notes=[*plane.notes(painted=False), *notes])
+    return Run(range(3), frame, notes=[*plane.notes(painted=False), *notes], script=script)
 
 
 def _first_guess(plane: Plane, best: SVC | None) -> Floats:
