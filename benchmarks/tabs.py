@@ -26,6 +26,7 @@ BLANK, PLAYER = "about:blank", "[data-player]"
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 PLACES = [0.25, 0.65, 0.42, 0.85]  # Along a slider: each is a new, uncached value.
 STEPS = 5
+PATIENCE = 15  # Seconds, after which a row has failed.
 
 
 class Tab:
@@ -36,15 +37,21 @@ class Tab:
     def __init__(self, browser: Browser, address: str) -> None:
         self.address = address
         self.page = browser.new_page(viewport={"width": 1366, "height": 768})
-        self.page.set_default_timeout(15_000)
+        self.page.set_default_timeout(1000 * PATIENCE)
         self.page.add_init_script(path=HERE / "stopwatch.js")
+
+    def wait(self, selector: str, *, present: bool = True, seconds: int = PATIENCE) -> None:
+        """Looks at every frame. Playwright's own wait for a selector can be half a second late."""
+        self.page.wait_for_function(
+            "([selector, present]) => Boolean(document.querySelector(selector)) === present",
+            arg=[selector, present],
+            timeout=1000 * seconds,
+        )
 
     def load(self, link: str = "") -> float:
         """From asking for the page to its first picture."""
         self.page.goto(f"{self.address}/{link}", wait_until="commit")
-        self.page.wait_for_selector(
-            "{}[{}]".format(*self.picture), state="attached", timeout=90_000
-        )
+        self.wait("{}[{}]".format(*self.picture), seconds=90)
         return self.page.evaluate("nextPaint()")
 
     def visit(self, link: str = "") -> float:
@@ -56,7 +63,7 @@ class Tab:
         self.page.goto(BLANK)
 
     def settle(self) -> None:
-        self.page.wait_for_selector(IDLE)
+        self.wait(IDLE)
 
     def slide(self, slider: Locator, share: float) -> float:
         """From letting go of the slider to the new picture."""
@@ -122,10 +129,10 @@ class ChalkstepTab(Tab):
         if self.page.url == BLANK:
             self.load("kmeans?data=two-pairs&k=2")
         self.page.evaluate("travel('/data?data=six-points')")
-        self.page.wait_for_selector(PLAYER, state="detached")
+        self.wait(PLAYER, present=False)
         self.settle()
         self.page.evaluate("link => travel(link)", f"/{view.link}")
-        self.page.wait_for_selector(f"{PLAYER}[aria-busy=false]")
+        self.wait(f"{PLAYER}[aria-busy=false]")
         self.settle()
         if not self.frames:
             raise Unsuitable(" ".join(self.page.locator(PLAYER).inner_text().split()))
@@ -137,7 +144,7 @@ class ChalkstepTab(Tab):
 
     def seek(self, frame: int) -> None:
         self.page.locator(PLAYER).get_by_role("slider").first.fill(str(frame))
-        self.page.wait_for_selector(f"{PLAYER}[data-step='{frame}']")
+        self.wait(f"{PLAYER}[data-step='{frame}']")
         self.page.evaluate("nextPaint()")
 
     def step(self) -> float:
@@ -170,4 +177,4 @@ class ChalkstepTab(Tab):
 
     def settle(self) -> None:
         super().settle()
-        self.page.wait_for_selector(f"{PLAYER}[aria-busy=true]", state="detached")
+        self.wait(f"{PLAYER}[aria-busy=true]", present=False)
