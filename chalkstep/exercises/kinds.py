@@ -15,7 +15,6 @@ from chalkstep.lessons.kit.setup import Setup
 
 Block = str | Formula | Table  # A paragraph of plain text, lines of arithmetic, or a table.
 MOST_DRAWS = 500
-LAST_SEED = 999_999_999
 
 
 @dataclass(frozen=True)

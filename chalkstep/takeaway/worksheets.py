@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from chalkstep.exercises import all_topics
-from chalkstep.exercises.kinds import LAST_SEED, Kind, Question
+from chalkstep.exercises.kinds import Kind, Question
 from chalkstep.exercises.markup import render
 from chalkstep.lessons import all_lessons
 
 MOST_STUDENTS = 200
+LAST_SEED = 999_999_999
 REDRAWS = 20  # A kind with few questions must repeat one in the end.
 
 

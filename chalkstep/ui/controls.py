@@ -51,7 +51,7 @@ def sidebar(
         more = st.expander("More") if any(setting.folded for setting in visible) else data
         for setting in visible:
             with more if setting.folded else data if setting.name in DATA_SETTINGS else model:
-                _widget(visit, setting, link.values[setting.name])
+                widget(visit, setting, link.values[setting.name])
         if source and not on_data_page:
             with data:
                 st.page_link(
@@ -84,7 +84,7 @@ def bound(
     return {"key": key, "on_change": report, "help": setting.help or None}
 
 
-def _widget(visit: Visit, setting: Setting, value: Any) -> None:
+def widget(visit: Visit, setting: Setting, value: Any) -> None:
     label = setting.label
     if not isinstance(setting, Number | Ladder | Choice | Switch):
         text = setting.write(value)

@@ -11,6 +11,7 @@ from chalkstep.lessons.kit.packing import pack_panel
 from chalkstep.lessons.kit.setup import set_up
 from chalkstep.sharing import SharingError, open_file
 from chalkstep.sharing.packed import IN_FILE
+from chalkstep.ui import practise
 from chalkstep.ui.player import component
 from chalkstep.ui.shell import DATA_PAGE, literal, page_file
 from chalkstep.ui.visit import current_visit
@@ -26,6 +27,7 @@ def show() -> None:
     label = "Use your own data: upload it, paste it, type it or draw it"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(DATA_PAGE, label=label, icon=":material/table:")
+        practise.link("Practise, or print worksheets")
         with st.popover("Open a lesson file", icon=":material/folder_open:", type="tertiary"):
             _lesson_file()
     with st.container(key="gallery", horizontal=True):

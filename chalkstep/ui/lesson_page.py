@@ -6,13 +6,14 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from chalkstep.exercises import has_topic
 from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.lesson import Lesson
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.long_runs import on_progress
 from chalkstep.lessons.kit.setup import Setup
 from chalkstep.lessons.kit.suiting import suited
-from chalkstep.ui import player, share
+from chalkstep.ui import player, practise, share
 from chalkstep.ui.controls import bound, sidebar
 from chalkstep.ui.offers import offer
 from chalkstep.ui.shell import DATA_PAGE, clear_the_window
@@ -29,7 +30,7 @@ def show(lesson: Lesson) -> None:
     setup = visit.set_up(lesson)
     if visit.present:
         clear_the_window()
-    with st.container(key="lesson"), _progress_bar():
+    with st.container(key="lesson"), progress_bar():
         heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
         stage = st.container()
         # The picture goes out first: it is what the visitor is waiting for.
@@ -58,6 +59,8 @@ def _foot(visit: Visit, lesson: Lesson) -> None:
     if "theory" not in visit.hidden:
         with st.expander("How it works"):
             st.markdown(lesson.theory)
+    if has_topic(lesson.path):
+        practise.link("Practise this topic", topic=lesson.path)
     if visit.hidden:
         st.button("Show the controls that this link hides", type="tertiary", on_click=show_all)
 
@@ -98,7 +101,7 @@ def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[None]:
+def progress_bar() -> Iterator[None]:
     """Appears once work has taken a while. Each update also lets Streamlit end outdated work."""
     slot = st.container(key="progress").empty()
     due = time.monotonic() + 0.7

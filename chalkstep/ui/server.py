@@ -35,7 +35,7 @@ MultiPartParser.spool_max_size = 0
 
 def routes() -> list[Route]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    pages = [Route(f"{base}/{path}", _page) for path in ["", "data", *all_lessons()]]
+    pages = [Route(f"{base}/{path}", _page) for path in ["", "data", "exercises", *all_lessons()]]
     return [Route(base + "/chalkstep/{version}/{name}", _serve), *pages]
 
 

@@ -32,7 +32,7 @@ def texts(*arguments):
 @pytest.mark.parametrize("topic", all_topics())
 def test_each_student_has_a_sheet_and_the_key_has_its_answers(topic):
     sheets, key = texts(topic, 3, 5)
-    assert re.findall(r"<h1>.*worksheet (\d+)", sheets) == ["1", "2", "3"]
+    assert re.findall(r"<h1>Worksheet (\d+)", sheets) == ["1", "2", "3"]
     for variant, page in zip(
         worksheets.variants(topic, 3, 5), key.split("<article>")[1:], strict=True
     ):

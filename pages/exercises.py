@@ -1,0 +1,3 @@
+from chalkstep.ui.exercises_page import show
+
+show()
