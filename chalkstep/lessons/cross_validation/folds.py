@@ -189,7 +189,10 @@ class _Story:
             if scaling != "none":
                 name = (ready.names or data.numeric)[0]
                 offset, unit = num(ready.scaler.offset[0]), num(ready.scaler.unit[0])
-                caption += f" Scaling learns from them alone: subtract {offset}, divide by {unit}."
+                caption += (
+                    " Scaling learns from them alone: "
+                    f"in the first feature, subtract {offset} and divide by {unit}."
+                )
                 lines = [
                     rf"\text{{scaled}} = \frac{{{tex.name(name)} - {tex.term(offset)}}}{{{unit}}}"
                 ]
