@@ -85,7 +85,7 @@ BY_HAND = {
     "its weight": lambda _, __, G, H, L2, L1=0: -np.sign(G) * max(abs(G) - L1, 0) / (H + L2),
     "is added": lambda _, leaf, rate: rate * leaf,
     "split gain": lambda _, whole, a, m, b, n: whole - (m * a + n * b) / (m + n),
-    "mean now": lambda n, _, mean, __, own: (n * mean + own) / (n + 1),
+    "mean now": lambda _, n, mean, __, own: (n * mean + own) / (n + 1),
     "misses a given": lambda _, size, n, *__: (1 - 1 / n) ** size,
     "its gain": lambda *n: (
         n[-5] ** 2 / (n[-4] + n[-1])
@@ -111,7 +111,7 @@ def test_a_followed_rows_mean_is_that_of_the_trees_that_missed_it():
     exec(write_script(open_link(link)), names)
     plants, data = list(names["model"].steps(names["X"], names["y"])), setup_of(link).data
     for ask in [ask for ask in asks(link) if "mean now" in ask.prompt]:
-        earlier, row, _, number, own = numbers_in(ask.prompt)
+        row, earlier, _, number, own = numbers_in(ask.prompt)
         i = data.rows[data.train].tolist().index(row)
         said = [p.tree.predict(names["X"])[i] for p in plants[: int(number)] if not p.counts[i]]
         assert (len(said), said[-1]) == (earlier + 1, approx(own, abs=6e-4))

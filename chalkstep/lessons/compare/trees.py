@@ -46,7 +46,8 @@ def play(data: Dataset, values: Values) -> Run[int]:
                 f"{left} {splits.decided(a.tree, nodes[0])} and {right} {splits.decided(b.tree, nodes[1])}.",
             )
         same = _decision(a) == _decision(b)
-        return Verdict(not same, f"{left} {_did(a)}, {'and' if same else 'but'} {right} {_did(b)}.")
+        joint = "and" if same or (isinstance(a, Stop) and isinstance(b, Stop)) else "but"
+        return Verdict(not same, f"{left} {_did(a)}, {joint} {right} {_did(b)}.")
 
     theirs = dict.fromkeys(note for side in sides for note in side.run.notes)
     notes = [splits.RULE, "Once apart, they may be at different nodes.", *theirs]

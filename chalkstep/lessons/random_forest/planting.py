@@ -101,7 +101,7 @@ def play(data: Dataset, values: Values) -> Run[tuple[int, bool]]:
     ]
     notes = [
         *plane.notes(painted=True),
-        "A row's out-of-bag answer comes from the trees that never drew it; one such row is ringed.",
+        "A row's out-of-bag answer comes from the trees that never drew it; a ringed row is worked out.",
     ]
     if data.classes:
         notes.append(

@@ -28,7 +28,7 @@ def sample_question(plant: Plant) -> Ask | None:
     if size < 2 or len(plant.trees) == 1:
         return None
     return Ask(
-        f"Tree {len(plant.trees)} will draw {size:,} of the {count(n, 'row')} with replacement. "
+        f"Tree {len(plant.trees)} will make {size:,} draws from {count(n, 'row')}, with replacement. "
         "What is the chance, from 0 to 1, that it misses a given row?",
         miss_chance(n, size),
     )
@@ -65,14 +65,15 @@ class Judging:
         row, n = data.train[i], int(judges[i])
         own = round(n * now[i] - (n - 1) * before[i], 9)
         mean = equals(now[i], lambda a, b: ((n - 1) * a + b) / n, before[i], own)
-        what = "its own class" if data.classes else "it"
+        what = "vote for its own class" if data.classes else "answer"
         worked = (
             rf"\text{{row {data.rows[row]}{', own class' * bool(data.classes)}: }} "
             rf"\frac{{{n - 1} \times {term(num(before[i]))} + {term(num(own))}}}{{{n}}} {mean}"
         )
         prompt = (
-            f"The {count(n - 1, 'earlier tree')} that missed row {data.rows[row]} gave {what} a mean "
-            f"of {num(before[i])}. Tree {number} misses it too, and gives {num(own)}. What is the mean now?"
+            f"Row {data.rows[row]} was out of bag for {count(n - 1, 'earlier tree')}, and has a mean "
+            f"{what} of {num(before[i])}. Tree {number} misses it too, and gives {num(own)}. "
+            "What is the mean now?"
         )
         return row, worked, running_mean(prompt, before[i], own, now[i], n)
 

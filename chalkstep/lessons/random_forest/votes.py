@@ -135,10 +135,12 @@ class _Ballot:
         """A count of votes is easier to work from than their share."""
         totals = self.answers[: n - 1].sum(axis=0)
         leader = most_likely(totals)
-        votes, own, name = totals[leader], self.answers[n - 1, leader], self.classes[leader]
+        votes, own = totals[leader], self.answers[n - 1, leader]
+        name, chosen = (shortened(self.classes[c], 30) for c in (leader, self.votes[n - 1]))
+        whole = self.answers[n - 1].max() == 1
+        cast = f"votes for {chosen}" if whole else f"gives {num(own)} of its vote to {name}"
         return typed(
-            f"Tree {n} gives {num(own)} of its vote to {shortened(name, 40)}. What share of the "
-            "votes, from 0 to 1, does that class have now?",
+            f"Tree {n} {cast}. What share of the votes, from 0 to 1, does {name} have now?",
             (votes + own) / n,
             lambda so_far, more: (so_far + more) / n,
             [votes, own],
