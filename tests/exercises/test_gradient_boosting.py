@@ -26,13 +26,12 @@ def test_two_rounds_are_scikit_learns():
     for question in questions(PAGE, "two-rounds"):
         X, y = rows_of(question)
         model = GradientBoostingRegressor(n_estimators=2, learning_rate=0.5, max_depth=1).fit(X, y)
-        before = model.init_.predict(X)
-        expected = [approx(before[0])]
+        before, expected = model.init_.predict(X), []
         for [stump], now in zip(model.estimators_, model.staged_predict(X), strict=True):
             split, leaves = f"x ≤ {stump.tree_.threshold[0]}", stump.tree_.value[1:, 0, 0]
             expected += [approx(y - before), [split], approx(leaves), approx(now)]
             before = now
-        assert answers_of(question) == expected
+        assert answers_of(question) == [*expected[:-2], expected[-1]]
 
 
 def test_the_printed_trees_add_up_to_the_prediction():

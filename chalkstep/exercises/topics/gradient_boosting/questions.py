@@ -41,18 +41,14 @@ def two_rounds(rng: Generator) -> Question | None:
     cuts = [thresholds(step.new_trees[0], 0, 0) for step in rounds]
     if (rounds[0].leaf_values.round(9) % 0.5).any() or not all(has_one_best(c.gain) for c in cuts):
         return None
-    start = Part(
-        Ask("What prediction F does every row start from?", Amount(y.mean(), {SUMMED: y.sum()})),
-        "Which one number has the least squared error?",
-        [f"F is the mean of y: ({added(y)}) / {len(y)} = {num(y.mean())}."],
-        f"{STUMPS}&rate=0.5&step=0",
-    )
     parts = [part for pair in zip(rounds, cuts, strict=True) for part in _round(y, *pair)]
+    del parts[-2]  # The last prompt gives the second tree's leaves, so that the run fits one sheet.
     given = (
         "Boost two stumps (trees of one split) with squared error and a learning rate of 0.5. "
-        "A residual is y − F, and a threshold lies midway between two values of x."
+        "Every row starts at the mean of y. A residual is r = y − F, and a threshold lies midway "
+        "between two values of x."
     )
-    return Question([given], [start, *parts], table=table, label=LABEL)
+    return Question([given], parts, table=table, label=LABEL)
 
 
 def _round(y: np.ndarray, step: Round, cuts: Thresholds) -> list[Part]:
@@ -60,10 +56,10 @@ def _round(y: np.ndarray, step: Round, cuts: Thresholds) -> list[Part]:
     before, r, leaf, after = (
         column[:, 0] for column in (step.before, step.residuals, step.leaf_values, step.scores)
     )
-    rows, link = [f"row {i + 1}" for i in range(len(y))], f"{STUMPS}&rate=0.5"
+    rows, link = "₁₂₃₄", f"{STUMPS}&rate=0.5"
     stale = "That is its residual in round 1. Use the new F."
     residuals = [
-        Amount(r[i], {stale: y[i] - y.mean()} if n > 1 else {}, name=row)
+        Amount(r[i], {stale: y[i] - y.mean()} if n > 1 else {}, name=f"r{row}")
         for i, row in enumerate(rows)
     ]
     tests = [f"x ≤ {num(cut)}" for cut in cuts.threshold]
@@ -83,7 +79,8 @@ def _round(y: np.ndarray, step: Round, cuts: Thresholds) -> list[Part]:
         for name, value, among in zip(["left", "right"], tree.value[1:], members, strict=True)
     ]
     news = [
-        Amount(after[i], {NO_RATE: before[i] + leaf[i]}, name=row) for i, row in enumerate(rows)
+        Amount(after[i], {NO_RATE: before[i] + leaf[i]}, name=f"F{row}")
+        for i, row in enumerate(rows)
     ]
     return [
         Part(
