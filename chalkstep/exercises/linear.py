@@ -12,7 +12,9 @@ from chalkstep.figures.linear import signed_sum
 from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import num
+from chalkstep.lessons.kit.asking import Amount, Amounts
 
+SVM_OWN = "svm?data=own&scale=none"
 PLANE = ("x1", "x2")
 
 
@@ -67,3 +69,8 @@ def total(values: Iterable[float]) -> str:
 
 def squares(values: Iterable[float]) -> str:
     return " + ".join(f"{term(num(value))}²" for value in values)
+
+
+def weight_boxes(weights: Floats) -> Amounts:
+    names = ["w1", "w2", "b"]
+    return Amounts([Amount(round(v, 6), name=name) for name, v in zip(names, weights, strict=True)])

@@ -1,23 +1,19 @@
 """Exercises on support vector machines."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from algorithms import SVC
-from algorithms.base import Floats
 from algorithms.smo import (
     half_width,
     line_margins,
     line_through,
-    pair_step,
     primal_objective,
     slacks,
 )
-from algorithms.svm import Optimise
-from chalkstep.exercises.kinds import Block, Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
 from chalkstep.exercises.linear import (
     PLANE,
+    SVM_OWN,
     equation,
     in_link,
     is_neat,
@@ -26,20 +22,18 @@ from chalkstep.exercises.linear import (
     sheet,
     squares,
     table_of,
-    telling,
     total,
+    weight_boxes,
 )
-from chalkstep.figures.linear import signed_sum
+from chalkstep.exercises.smo import smo_by_hand
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, listing, num, percent, point
 from chalkstep.lessons.kit.asking import Amount, Amounts, Ask, DataRow, PickAll
 from chalkstep.lessons.kit.setup import Setup
 from chalkstep.lessons.svm.model import FINE, line_of, solved
-from chalkstep.lessons.svm.quiz import AGAINST_Y, FROM_THE_LINE, FULL_WIDTH, NO_ROOM, NO_ROOT
-from chalkstep.lessons.svm.solver import room_for
+from chalkstep.lessons.svm.quiz import FROM_THE_LINE, FULL_WIDTH, NO_ROOT
 from chalkstep.lessons.svm.your_line import facing_line
 
-OWN = "svm?data=own&scale=none"
 GRID = np.argwhere(np.ones((8, 8))).astype(float)
 NORMALS = np.array([(1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1)])
 NEARLY = 0.95
@@ -70,8 +64,8 @@ def widest_margin(rng: np.random.Generator) -> Question | None:
     width, reach = half_width(float(w @ w)), y * (X @ w + weights[2])
     same, other = (support[y[support] == side] for side in (sign, -sign))
     nearest = same[np.linalg.norm(X[same] - X[other], axis=1).argmin()]
-    two = "Those are the closest two, but their midway line has a narrower margin, or none."
-    link = f"{OWN}&margin=hard"
+    two = "Those two do not face each other squarely, so they cannot hold the margin alone."
+    link = f"{SVM_OWN}&margin=hard"
     high, low = level[rows[same[0]]], level[rows[other[0]]]
     level_words = equation(np.append(normal, 0))
     parts = [
@@ -91,7 +85,7 @@ def widest_margin(rng: np.random.Generator) -> Question | None:
             f"{link}&step=2",
         ),
         Part(
-            Ask("What are w and b?", _weights(weights)),
+            Ask("What are w and b?", weight_boxes(weights)),
             "w is at right angles to the edges. Scale it, and choose b, so that f = y on each edge.",
             [
                 f"The edges are {level_words} = {num(high)}, where f = {num(sign)}, and "
@@ -132,7 +126,7 @@ def measure_a_line(rng: np.random.Generator) -> Question | None:
     w, b = facing_line(X, y, ends)
     margins, f, length = line_margins(X, y, w, b), X @ w + b, float(np.linalg.norm(w))
     nearest = np.flatnonzero(np.isclose(margins, margins.min()))
-    least, link = margins.min(), f"{OWN}&timeline=line&line={in_link(ends)}&step=1"
+    least, link = margins.min(), f"{SVM_OWN}&timeline=line&line={in_link(ends)}&step=1"
     lowest = "That row has the lowest f, and is far on the negative side. Compare y f, not f."
     slips = {
         "That is y f(x). Divide it by |w| to get a distance.": least * length,
@@ -191,7 +185,7 @@ def cost_of_slack(rng: np.random.Generator) -> Question | None:
         "That counts only the rows on the wrong side. Rows inside the margin have slack too.": half
         + C * slack[wrong].sum(),
     }
-    link = f"{OWN}&margin=soft&C={C:g}&step=3"
+    link = f"{SVM_OWN}&margin=soft&C={C:g}&step=3"
     columns = range(1, 7), [products(w, x, b) for x in X], f, y * f, slack
     parts = [
         Part(
@@ -212,91 +206,6 @@ def cost_of_slack(rng: np.random.Generator) -> Question | None:
         "keeps y f(x) ≥ 1 − ξ, with the least slack ξ ≥ 0 that it can."
     )
     return Question([given], parts, table=table_of(X, y=y), label="y", plane=PLANE)
-
-
-def smo_by_hand(rng: np.random.Generator) -> Question | None:
-    X, y, C = places(rng, 4, 0, 3), rng.permutation([-1, -1, 1, 1]), rng.choice([0.3, 1, 1, 3])
-    model, steps = SVC(C=C, kernel="linear", max_iter=3), []
-    for step in model.steps(X, y):
-        if isinstance(step, Optimise):
-            if not is_neat(step.alphas):
-                return None
-            steps.append(step)
-    alphas = steps[-1].alphas.round(2)
-    free, w = np.flatnonzero((alphas > 0) & (alphas < C)), alphas * y @ X
-    if model.stop_ != "converged" or len(steps) < 3 or not len(free) or np.abs(w).max() < 0.1:
-        return None
-    parts = [_pair(X, C, before, step) for before, step in pairwise(steps)]
-    row = free[0]
-    b = y[row] - w @ X[row]
-    task = "What are w and b? A row with α between 0 and C has f(x) = w·x + b = y."
-    last = Part(
-        Ask(
-            f"No pair is now worth moving, and α = {point(alphas)}. {task}",
-            _weights(np.append(w, b)),
-        ),
-        "Add up α y x over the rows. Then find b from a row that lies on the margin.",
-        [
-            _sum_of_rows(X, alphas * y),
-            f"Row {row + 1} has 0 < α < C, so b = y − w·x = {num(y[row])} − ({products(w, X[row])}) = {num(b)}",
-        ],
-        f"{OWN}&margin=soft&C={C:g}&step=0",
-        on_paper=f"No pair is now worth moving. {task}",
-    )
-    given = (
-        f"Run SMO with a linear kernel and C = {C:g}, from every α at 0. At any time w = Σ α y x, and "
-        "a row's error is E = y − w·x, since the bias would cancel. For a pair of rows i and j, yα "
-        "rises by t at i and falls by t at j. Take t = (Eᵢ − Eⱼ) / |xᵢ − xⱼ|², or as much of that as "
-        "keeps both αs from 0 to C."
-    )
-    return Question([given], [*parts, last], table=table_of(X, y=y), label="y")
-
-
-def _pair(X: Floats, C: float, before: Optimise, step: Optimise) -> Part:
-    assert step.pair
-    pair, y, room = list(step.pair), step.y, room_for(before, step.pair, C)
-    (i, j), t = np.add(pair, 1), pair_step(step.residual_gap, step.curvature, *room)
-    w = before.alphas * y @ X
-    errors = (y - X @ w)[pair]
-    slips = {
-        NO_ROOM: step.residual_gap / step.curvature,
-        "That divides by the distance between the rows. It needs the square of that.": pair_step(
-            step.residual_gap, np.sqrt(step.curvature), *room
-        ),
-    }
-    old, new = before.alphas[pair], step.alphas[pair].round(2)
-    boxes = [
-        Amount(now, {AGAINST_Y: 2 * was - now}, name=f"α of row {row}")
-        for row, was, now in zip((i, j), old, new, strict=True)
-    ]
-    task = f"Pair {step.n_iter} has row {i} as i and row {j} as j. What are t and their new αs?"
-    state = f"So far α = {point(before.alphas)}. " * bool(before.n_iter)
-    working: list[Block] = [
-        _sum_of_rows(X, before.alphas * y),
-        sheet(
-            ["Row", "y", "w·x", "E", "α before", "Room", "α after"],
-            (i, j), y[pair], [products(w, x) for x in X[pair]], errors, old, room, new,
-        ),
-        f"t = min(({num(errors[0])} − {term(num(errors[1]))}) / ({squares(X[pair[0]] - X[pair[1]])}), "
-        f"{num(room[0])}, {num(room[1])}) = {num(t)}",
-    ]  # fmt: skip
-    return Part(
-        Ask(state + task, Amounts([Amount(t, telling(t, slips), name="t"), *boxes])),
-        "Find w from the αs so far, then both errors. Check that neither α leaves the range 0 to C.",
-        working,
-        f"{OWN}&timeline=smo&C={C:g}&step={step.n_iter}",
-        on_paper=task,
-    )
-
-
-def _sum_of_rows(X: Floats, betas: Floats) -> str:
-    terms = [f"{num(beta)} × {point(x)}" for beta, x in zip(betas, X, strict=True) if beta]
-    return f"w = Σ α y x = {f'{signed_sum(terms)} = ' if terms else ''}{point(betas @ X)}"
-
-
-def _weights(weights: Floats) -> Amounts:
-    names = ["w1", "w2", "b"]
-    return Amounts([Amount(round(v, 6), name=name) for name, v in zip(names, weights, strict=True)])
 
 
 def nearly_the_widest(setup: Setup) -> Score:

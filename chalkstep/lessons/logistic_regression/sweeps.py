@@ -59,8 +59,13 @@ def _sweep(
         terms = {degree: polynomial_features(data.Z, degree) for degree in degrees}
         grid = polynomial_features(picture.plane.grid, max(degrees))
         for c, degree in watched(choices, len(choices)):
-            # Each C starts from the answer to the one before, which is close.
-            init = _weights(models[-1]) if models and len(degrees) == 1 else None
+            # Each fit starts from the one before, which is close, with any new terms at 0.
+            init = np.zeros(terms[degree].shape[1] + 1)
+            if models:
+                init[: models[-1].n_features_in_], init[-1] = (
+                    models[-1].coef_[0],
+                    models[-1].intercept_[0],
+                )
             model = LogisticRegression(C=c, init=init)
             models.append(model.solve(terms[degree][data.train], data.y[data.train]))
             answers.append(model.predict(terms[degree]))

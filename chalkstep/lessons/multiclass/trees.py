@@ -31,7 +31,7 @@ UNCHANGED = [
 @for_several_classes
 def play(data: Dataset, values: Values) -> Run[int]:
     place = query_row(data, values)
-    plane, query = Plane(data, equal=True, include=place), data.scaler.apply(place)[None]
+    plane, query = Plane(data, equal=True, cells=140, include=place), data.scaler.apply(place)[None]
     traces = [*plane.points, query_mark(place)]
     look = {"legend": [*plane.legend, QUERY_KEY], "size": 1.3, **query_moves(plane, place, place)}
     plans: list[tuple[str, Any]] = [
