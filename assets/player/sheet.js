@@ -22,6 +22,7 @@ const NOT_KEPT = "This browser does not let the page keep your progress.";
 const movesMade = new Map();
 let listening = new AbortController();
 let restoreAddress = () => {};
+let drawn = "";
 let acted = false; // Only then may the page take the focus.
 
 /** @param {Component<Order & {visit: string, moves: string, onward: [string, object][]}>} component */
@@ -31,9 +32,11 @@ export function question({ data, parentElement, setTriggerValue }) {
   if (data.moves !== (movesMade.get(id) ?? "[]")) return send();
   const root = rootIn(parentElement);
   root.dataset.visit = data.visit;
-  if (root.dataset.id === id && root.dataset.moves === data.moves) return;
+  // Drawing it again would wipe what is being typed.
+  if (root.dataset.id === id && drawn === data.moves + data.html) return;
+  drawn = data.moves + data.html;
   if (root.dataset.id !== id) root.dataset.before = data.outcome ? "" : (entry(id)?.outcome ?? "");
-  Object.assign(root.dataset, { id, moves: data.moves });
+  root.dataset.id = id;
   root.innerHTML = data.html;
   const kept = !data.outcome || record(id, data.outcome);
   const before = /** @type {Outcome | ""} */ (root.dataset.before);

@@ -1,6 +1,10 @@
 import csv
+import io
+import re
 
+import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from benchmarks.harness import free_port, serving
 from chalkstep.exercises.tasks import claim_task, read_address
@@ -103,6 +107,9 @@ def test_a_bad_address_a_claim_and_worksheets(tab):
     expect(page.locator(".sheet h2")).to_contain_text("claim 2 of")
     page.go_back()
     expect(page.locator(".sheet h2")).to_contain_text("claim 1 of")
+    page.get_by_text("Mix all the topics").click()
+    mixed = claim_task(read_address({"topic": "kmeans", "view": "claims", "mix": "on"}))
+    expect(page.locator(".sheet h2")).to_have_text(mixed.heading)
 
     page.goto(f"{tab.address}/exercises?topic=kmeans&view=worksheets")
     page.get_by_role("button", name="Make the worksheets").click()
@@ -132,3 +139,12 @@ def test_a_challenge_is_scored_live_and_kept(tab):
     expect(tab.player).to_have_count(0)
     page.wait_for_url("**/exercises?topic=kmeans&view=progress")
     assert results(page) == {"": "met"}
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_each_variant_starts_a_printed_page(tab, paper):
+    for content in worksheets.files("decision-tree", 3, 1).values():
+        tab.page.set_content(content.decode())
+        pages = PdfReader(io.BytesIO(tab.page.pdf(format=paper))).pages
+        named = [set(re.findall(r"orksheet\s+(\d)", page.extract_text())) for page in pages]
+        assert max(map(len, named)) == 1 and set.union(*named) == {"1", "2", "3"}
