@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import algorithms
 from algorithms.base import Floats, Regressor
-from benchmarks.library.regions import RACES, last_frame
+from benchmarks.library.regions import RACES, last_frame, plane_of
 from benchmarks.library.timing import cpu_ms, side_by_side
 from benchmarks.markdown import head, row
 
@@ -100,7 +100,8 @@ def print_regions(word: str) -> None:
     ratios = []
     for link, race in RACES.items():
         if word in link.replace("-", ""):
-            ours, theirs = (cpu_ms(partial(last_frame, side, link)) for side in race)
+            plane = plane_of(link)
+            ours, theirs = (cpu_ms(partial(last_frame, side, plane)) for side in race)
             row(f"`{link}`", *side_by_side(ours, theirs))
             ratios.append(theirs / ours)
     if ratios:

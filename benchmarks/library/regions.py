@@ -6,7 +6,6 @@ k-means draws its cells exactly, and the other clusterers colour only their poin
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import Any, cast
 
 import numpy as np
@@ -38,7 +37,6 @@ BOOSTING: dict[str, Any] = {"n_estimators": 40, "max_depth": 2, "learning_rate":
 XGB: dict[str, Any] = {"n_estimators": 20, "max_depth": 3}
 
 
-@cache
 def plane_of(link: str) -> Plane:
     path, _, query = link.partition("?")
     data = set_up(all_lessons()[path], parse_query(query)).data
@@ -257,5 +255,5 @@ RACES: dict[str, tuple[Side, Side]] = {
 }
 
 
-def last_frame(side: Side, link: str) -> np.ndarray:
-    return np.ravel(deque(side(plane_of(link)), maxlen=1)[0])
+def last_frame(side: Side, plane: Plane) -> np.ndarray:
+    return np.ravel(deque(side(plane), maxlen=1)[0])

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from benchmarks.library.regions import RACES, last_frame
+from benchmarks.library.regions import RACES, last_frame, plane_of
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("link", RACES)
 def test_both_sides_end_on_the_same_regions(link):
-    ours, theirs = (last_frame(side, link) for side in RACES[link])
+    ours, theirs = (last_frame(side, plane_of(link)) for side in RACES[link])
     if ours.dtype == float:
         ours, theirs = ours > 0, theirs > 0
     drawn_at_random = link.startswith(("random-forest", "decision-tree"))
