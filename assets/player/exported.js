@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Modes } from "./modes.js";
 import { Player } from "./player.js";
+import { Quiz } from "./quiz.js";
 import { inflate, unzip } from "./unpack.js";
 
 /** @type {{step: number, note: string, present: boolean, quiz: boolean, hidden: string[]}} */
@@ -30,6 +31,13 @@ const modes = new Modes(
   new AbortController().signal,
 );
 obey();
+const quiz = new Quiz(
+  player,
+  async () => undefined,
+  () => {},
+);
+player.allowQuiz(quiz);
+quiz.switch(switchedOn("quiz"));
 player.stage.followTheme();
 matchMedia("(prefers-color-scheme: dark)").onchange = () => player.stage.followTheme();
 player.load({ ...run, id: "exported" }, firstStep());

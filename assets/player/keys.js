@@ -38,7 +38,10 @@ export function listenForKeys(player, signal) {
     if (target.closest(OPEN_LIST)) return true;
     if (key.startsWith("Page") || (!tabbed && target.matches("[role=combobox]"))) return false;
     if (player.root.contains(target))
-      return tabbed && key === " " && target.matches("button, select");
+      return (
+        target.matches("[type=text]") ||
+        (tabbed && key === " " && target.matches("button, select, [type=checkbox]"))
+      );
     return target.matches(TYPED_OR_SLID) || (tabbed && target !== document.body);
   }
 

@@ -14,6 +14,8 @@ export class Player {
   step = 0;
   speed = 1;
   playing = false;
+  /** @type {import("./quiz.js").Quiz | undefined} */
+  quiz;
   #timer = 0;
   #draws = 0;
   #listeners = new AbortController();
@@ -65,7 +67,7 @@ export class Player {
     this.root.dataset.steps = String(run.frames.length);
     this.#notes.textContent = run.notes.join(" ");
     this.root.classList.toggle("refused", Boolean(run.refusal));
-    if (alreadyDrawn) return this.#transport.update();
+    if (alreadyDrawn) return this.refresh();
     if (run.refusal) {
       this.#caption.textContent = run.refusal;
       this.stage.draw(undefined);
@@ -82,6 +84,19 @@ export class Player {
     this.stage.host.editor = editor;
     this.#caption.after(editor.bar);
     this.#transport.element.append(editor.toggle);
+  }
+
+  /** @param {import("./quiz.js").Quiz} quiz */
+  allowQuiz(quiz) {
+    this.quiz = this.stage.host.quiz = quiz;
+    this.#caption.after(quiz.bar);
+    this.#transport.element.append(quiz.toggle);
+  }
+
+  /** Bring the controls up to date. */
+  refresh() {
+    this.quiz?.follow();
+    this.#transport.update();
   }
 
   /** The frame on screen belongs to `run`, at `step`. */
@@ -111,7 +126,7 @@ export class Player {
     this.playing = true;
     const tick = () => {
       this.#move(this.step + 1 < this.run.frames.length ? this.step + 1 : 0, true);
-      if (this.step >= this.run.frames.length - 1) this.go(this.step);
+      if (this.step >= this.run.frames.length - 1 || this.quiz?.asking) this.go(this.step);
       else this.#timer = window.setTimeout(tick, (1000 * this.run.pace) / this.speed);
     };
     tick();
@@ -135,6 +150,7 @@ export class Player {
    */
   #move(step, ease) {
     const from = this.step;
+    if (ease && step === from + 1 && this.quiz?.holds()) return this.#transport.update();
     this.step = Math.max(0, Math.min(step, this.run.frames.length - 1));
     if (this.step === from) return this.#transport.update();
     this.#draw(ease && Math.abs(this.step - from) === 1);
@@ -155,7 +171,7 @@ export class Player {
         this.#downloads.replaceChildren(...frame.downloads.map(downloadButton));
       this.#drawn = frame;
     }
-    this.#transport.update();
+    this.refresh();
     await this.stage.imagesReady();
     if (!frame || turn !== this.#draws) return;
     this.root.dataset.step = String(step);

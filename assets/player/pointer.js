@@ -75,12 +75,13 @@ export function followPointer(canvas, overlay, host, current) {
     clearTimeout(lingering);
     const { figure } = current();
     const editing = host.editor?.takes(figure);
-    const handle = editing ? undefined : nearest(figure.handles, at)?.set;
+    const targets = host.quiz?.targets(figure, canvas);
+    const handle = editing ? undefined : nearest(targets ?? figure.handles, at)?.set;
     canvas.style.cursor = handle
       ? handle.drag
         ? "grab"
         : "pointer"
-      : figure.click || editing
+      : (figure.click && !targets) || editing
         ? "crosshair"
         : "";
     const found = nearest(
@@ -115,9 +116,10 @@ export function followPointer(canvas, overlay, host, current) {
     const start = pixels(event);
     if (!event.isPrimary) return;
     const plot = current();
+    const handles = host.quiz?.targets(plot.figure, canvas) ? [] : plot.figure.handles;
     press = host.editor?.takes(plot.figure)
       ? { start, moved: false, stroke: startStroke(host.editor, plot, start) }
-      : { start, moved: false, handle: nearest(plot.figure.handles, start) };
+      : { start, moved: false, handle: nearest(handles, start) };
     canvas.setPointerCapture(event.pointerId);
     point(start);
   };
@@ -142,8 +144,12 @@ export function followPointer(canvas, overlay, host, current) {
     const { click } = current().figure;
     if (press && !press.moved && !press.stroke) {
       const inside = clamped(at).every((value, axis) => value === at[axis]);
-      if (press.handle && !press.handle.set.drag) send(press.handle.set.send, at, press.handle.i);
-      else if (click && inside) send(click, at);
+      const targets = host.quiz?.targets(current().figure, canvas);
+      const picked = targets && nearest(targets, at);
+      if (picked) host.quiz?.answer([String(picked.set.customdata[picked.i])]);
+      else if (press.handle && !press.handle.set.drag)
+        send(press.handle.set.send, at, press.handle.i);
+      else if (click && inside && !targets) send(click, at);
     }
     release();
   };

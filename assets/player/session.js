@@ -4,14 +4,16 @@ import { Address } from "./address.js";
 import { Editor } from "./editor.js";
 import { Modes } from "./modes.js";
 import { Player } from "./player.js";
+import { Quiz } from "./quiz.js";
 import { unpack } from "./unpack.js";
 
 /** @import {Editing} from "./editor.js" */
-/** @import {Run, Send} from "./types.js" */
+/** @import {Verdict} from "./quiz.js" */
+/** @import {Answer, Run, Send} from "./types.js" */
 /**
  * @typedef {{page: string, visit: string, run: string, query: string, jumps: number, jumpTo: string,
  *   watch: string, complaints: string[], preview: string | null, tools: Editing, note: string,
- *   quiz: boolean, present: boolean, hidden: string[]}} Order
+ *   quiz: boolean, verdict: (Verdict & {number: number}) | null, present: boolean, hidden: string[]}} Order
  */
 /** @typedef {{setStateValue: (name: string, value: any) => void, setTriggerValue: (name: string, value: any) => void}} Python */
 
@@ -29,6 +31,11 @@ export class Session {
   );
   #listeners = new AbortController();
   #modes;
+  #quiz;
+  /** @type {Element} */
+  #app;
+  /** @type {{number: number, settle: (verdict: Verdict) => void} | undefined} */
+  #guess;
   #shown = { run: "", whole: false, jumps: -1 };
   #told = "";
   #waiting = 0;
@@ -48,6 +55,12 @@ export class Session {
       (send) => this.#send(send),
       () => this.#showAddress(),
     );
+    this.#quiz = new Quiz(
+      this.player,
+      (answer, response) => this.#mark(answer, response),
+      (on) => this.#send({ quiz: on ? "on" : "off" }),
+    );
+    this.player.allowQuiz(this.#quiz);
     this.player.allowEditing(this.#editor);
     const { signal } = this.#listeners;
     this.#modes = new Modes(this.player, this.#editor, (send) => this.#send(send), signal);
@@ -77,12 +90,11 @@ export class Session {
       document.addEventListener(type, tell, { signal });
     }
     // Speak first after a break, so that a server which has forgotten us is put right at once.
-    const app = /** @type {Element} */ (parent.closest(`[${CONNECTION}]`));
+    this.#app = /** @type {Element} */ (parent.closest(`[${CONNECTION}]`));
     const observer = new MutationObserver(() => {
-      if (app.getAttribute(CONNECTION) === "CONNECTED")
-        this.python.setStateValue("step", this.#place);
+      if (this.#connected) this.python.setStateValue("step", this.#place);
     });
-    observer.observe(app, { attributeFilter: [CONNECTION] });
+    observer.observe(this.#app, { attributeFilter: [CONNECTION] });
     signal.onabort = () => observer.disconnect();
   }
 
@@ -101,6 +113,9 @@ export class Session {
     if (order.run !== before?.run) this.#badStep = [];
     this.#notify();
     this.#modes.obey(order);
+    if (order.quiz !== before?.quiz) this.#quiz.switch(order.quiz);
+    if (order.verdict && order.verdict.number === this.#guess?.number)
+      this.#guess.settle(order.verdict);
     if (order.preview && order.run !== this.#shown.run) this.#show(unpack(order.preview), false);
     this.#editor.obey(order.tools);
     this.#answered();
@@ -122,6 +137,23 @@ export class Session {
     this.#listeners.abort();
     clearTimeout(this.#waiting);
     this.player.dispose();
+  }
+
+  get #connected() {
+    return this.#app.getAttribute(CONNECTION) === "CONNECTED";
+  }
+
+  /**
+   * @param {Answer} answer
+   * @param {string[]} response
+   * @returns {Promise<Verdict | undefined>}
+   */
+  async #mark(answer, response) {
+    if (!this.#connected) return undefined;
+    return new Promise((settle) => {
+      this.#guess = { number: Math.random(), settle };
+      this.python.setTriggerValue("guess", { number: this.#guess.number, answer, response });
+    });
   }
 
   /** The step as a new run should keep it: whoever was at the end stays at the end. */

@@ -85,7 +85,11 @@ export function transport(player) {
       play.disabled = slider.disabled = frames.length < 2;
       slider.max = String(Math.max(1, frames.length - 1));
       slider.value = String(step);
-      const move = atEnd ? (step ? "Finished" : "No other steps") : frames[step + 1]?.move;
+      const move = atEnd
+        ? step
+          ? "Finished"
+          : "No other steps"
+        : (player.quiz?.move ?? frames[step + 1]?.move);
       if (move) {
         next.textContent = next.title = atEnd ? move : `${move} ›`;
         next.ariaLabel = `Next: ${move}`;

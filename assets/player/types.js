@@ -18,8 +18,10 @@
 /** @typedef {Panel & {columns: (string | Key)[], rows: Row[]}} Table */
 /** @typedef {Panel & {lines: string[]}} Formula */
 /** @typedef {Panel & {buttons: {label: string, send: Send}[]}} Buttons */
+/** @typedef {{kind: string, name?: string, options?: string[], places?: number[][], parts?: Answer[]}} Answer */
+/** @typedef {{prompt: string, answer: Answer, text: string}} Ask */
 /**
- * @typedef {{caption: string, view: Panel, move: string, label: string,
+ * @typedef {{caption: string, view: Panel, move: string, label: string, ask: Ask | null,
  *   code: {file: string, html: string}[],
  *   downloads: {label: string, file_name: string, text: string}[]}} Frame
  */
@@ -38,6 +40,7 @@
  * @property {boolean} ease Whether the change now being drawn should glide.
  * @property {boolean} [bare] Pictures only, with no axes.
  * @property {import("./editor.js").Editor} [editor] Takes over the pointer while points are edited.
+ * @property {import("./quiz.js").Quiz} [quiz] Takes it over while a question asks for a click.
  */
 /**
  * Draws one kind of panel, frame after frame, into the same element.

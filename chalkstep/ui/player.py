@@ -16,7 +16,7 @@ from cachetools import LRUCache, cached
 from chalkstep.data.dataset import Unsuitable
 from chalkstep.lessons.kit.lesson import Lesson, Run
 from chalkstep.lessons.kit.link import parse_query
-from chalkstep.lessons.kit.packing import pack, pack_refusal
+from chalkstep.lessons.kit.packing import pack, pack_refusal, unpacked
 from chalkstep.lessons.kit.setup import Setup
 from chalkstep.ui import editing
 from chalkstep.ui.server import FOLDER
@@ -71,6 +71,11 @@ def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> Non
     def on_share() -> None:
         visit.sharing = str(st.session_state["screen"].share["step"])
 
+    def on_guess() -> None:
+        message = st.session_state["screen"].guess
+        verdict = unpacked(message["answer"]).mark(message["response"])
+        visit.verdict = {"number": message["number"], **vars(verdict)}
+
     order = {
         "page": visit.page,
         "visit": visit.id,
@@ -82,6 +87,7 @@ def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> Non
         "complaints": visit.complaints(setup),
         "note": visit.note,
         "quiz": visit.quiz,
+        "verdict": visit.verdict,
         "present": visit.present,
         "hidden": visit.hidden,
         "preview": frame,
@@ -93,6 +99,7 @@ def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> Non
         on_step_change=on_step,
         on_send_change=on_send,
         on_edit_change=on_edit,
+        on_guess_change=on_guess,
         on_share_change=on_share,
     )
 

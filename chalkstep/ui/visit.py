@@ -59,6 +59,7 @@ class Visit:
     asked_tab: bool = False  # Whether any table kept in the browser has been seen, or outdated.
     note: str = ""
     quiz: bool = False
+    verdict: dict[str, Any] | None = None  # On their latest answer in the quiz.
     present: bool = False
     hidden: tuple[str, ...] = ()
     unread: str = ""  # Why the last link could not be read.

@@ -6,9 +6,9 @@ The result is {"pool": [...], ...}, where {"$": n} anywhere stands for the pool'
 import dataclasses
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import orjson
@@ -18,6 +18,7 @@ from pygments.lexers.python import PythonLexer
 
 from chalkstep.figures.panels import Panel
 from chalkstep.figures.style import DARK
+from chalkstep.lessons.kit.asking import Answer, Ask
 from chalkstep.lessons.kit.lesson import Frame, Run
 from chalkstep.lessons.kit.long_runs import watched
 
@@ -42,6 +43,13 @@ def pack_panel(panel: Panel) -> bytes:
     return pool.json(panel=pool.add(panel))
 
 
+def unpacked(answer: Mapping[str, Any]) -> Answer:
+    """An answer as the player hands it back for marking, which spares making the run again."""
+    fields = dict(answer)
+    kind = {kind.__name__: kind for kind in get_args(Answer)}[fields.pop("kind")]
+    return kind(list(map(unpacked, fields["parts"]))) if "parts" in fields else kind(**fields)
+
+
 class _Pool:
     def __init__(self) -> None:
         self.places: dict[bytes, int] = {}
@@ -62,6 +70,8 @@ class _Pool:
         if dataclasses.is_dataclass(value):
             entry: Any = {name: self.add(part) for name, part in vars(value).items()}
             entry["kind"] = type(value).__name__
+            if isinstance(value, Ask):
+                entry["text"] = value.answer.text
         elif isinstance(value, dict | str):
             entry = value
         else:
