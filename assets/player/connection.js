@@ -8,7 +8,12 @@ const STATE = "data-test-connection-state";
  */
 export function onReconnect(node, action, signal) {
   const app = /** @type {Element} */ (node.closest(`[${STATE}]`));
-  const observer = new MutationObserver(() => app.getAttribute(STATE) === "CONNECTED" && action());
+  const observer = new MutationObserver(() => connected(node) && action());
   observer.observe(app, { attributeFilter: [STATE] });
   signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/** @param {HTMLElement} node Any in the app. */
+export function connected(node) {
+  return node.closest(`[${STATE}]`)?.getAttribute(STATE) === "CONNECTED";
 }

@@ -2,6 +2,7 @@
 
 import { button, element } from "./dom.js";
 import { entries, forget, OUTCOMES, solved } from "./progress.js";
+import { save } from "./saving.js";
 
 /** @typedef {Record<string, {topic: string, title: string}>} Catalogue By view/topic/key. */
 
@@ -65,11 +66,9 @@ export function drawOverview(root, catalogue, onForget) {
     element("thead", {}, element("tr", {}, ...heads)),
     element("tbody", {}, ...lines, total),
   );
-  const download = button("Download as CSV", () => {
-    const href = URL.createObjectURL(new Blob([csv()]));
-    element("a", { href, download: "chalkstep-progress.csv" }).click();
-    URL.revokeObjectURL(href);
-  });
+  const download = button("Download as CSV", () =>
+    save(new Blob([csv()]), "chalkstep-progress.csv"),
+  );
   const clear = button("Forget my progress", () => {
     if (!confirm("Forget all the progress kept in this browser?")) return;
     forget();

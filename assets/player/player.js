@@ -44,6 +44,7 @@ export class Player {
       this.#code.hidden = !this.#code.hidden;
       showCode.ariaPressed = String(!this.#code.hidden);
     });
+    showCode.className = "shows-code";
     showCode.title = "The code for this step";
     showCode.ariaPressed = "false";
     this.#transport.element.append(showCode);

@@ -35,7 +35,7 @@ export function pictureButtons(player, parts) {
  * @param {Blob} content
  * @param {string} name
  */
-function save(content, name) {
+export function save(content, name) {
   const href = URL.createObjectURL(content);
   element("a", { href, download: name }).click();
   URL.revokeObjectURL(href);

@@ -1,6 +1,7 @@
 // One page's conversation with Python: chalkstep/ui/player.py is the other side.
 
 import { Address } from "./address.js";
+import { connected, onReconnect } from "./connection.js";
 import { Editor } from "./editor.js";
 import { Modes } from "./modes.js";
 import { Player } from "./player.js";
@@ -19,7 +20,6 @@ import { unpack } from "./unpack.js";
 
 const SETTINGS = "[data-testid=stSidebar]";
 const SHARE = ".st-key-share button";
-const CONNECTION = "data-test-connection-state";
 const PATIENCE = 600; // ms to wait for an answer before sending a newer request anyway.
 
 export class Session {
@@ -32,8 +32,6 @@ export class Session {
   #listeners = new AbortController();
   #modes;
   #quiz;
-  /** @type {Element} */
-  #app;
   /** @type {{number: number, settle: (verdict: Verdict) => void} | undefined} */
   #guess;
   #shown = { run: "", whole: false, jumps: -1 };
@@ -90,12 +88,7 @@ export class Session {
       document.addEventListener(type, tell, { signal });
     }
     // Speak first after a break, so that a server which has forgotten us is put right at once.
-    this.#app = /** @type {Element} */ (parent.closest(`[${CONNECTION}]`));
-    const observer = new MutationObserver(() => {
-      if (this.#connected) this.python.setStateValue("step", this.#place);
-    });
-    observer.observe(this.#app, { attributeFilter: [CONNECTION] });
-    signal.onabort = () => observer.disconnect();
+    onReconnect(parent, () => this.python.setStateValue("step", this.#place), signal);
   }
 
   /** @param {Order} order */
@@ -139,17 +132,13 @@ export class Session {
     this.player.dispose();
   }
 
-  get #connected() {
-    return this.#app.getAttribute(CONNECTION) === "CONNECTED";
-  }
-
   /**
    * @param {Answer} answer
    * @param {string[]} response
    * @returns {Promise<Verdict | undefined>}
    */
   async #mark(answer, response) {
-    if (!this.#connected) return undefined;
+    if (!connected(this.player.root)) return undefined;
     return new Promise((settle) => {
       this.#guess = { number: Math.random(), settle };
       this.python.setTriggerValue("guess", { number: this.#guess.number, answer, response });

@@ -30,6 +30,7 @@ def mathml(latex: str) -> str:
 
 @lru_cache(maxsize=2000)
 def _outline(latex: str) -> str:
+    latex = re.sub(r"([\d.]+e[+−]\d+)\^", r"(\1)^", latex)  # Or two powers would meet.
     latex = re.sub(r"(?<=\d)e([+−])0*(\d+)", r"\\times 10^{\1\2}", latex).replace("^{+", "^{")
     markup = convert(latex.replace("−", "-"), display="block")
     # Left alone, browsers space a bar as an operator and stretch it to the tallest thing near it.

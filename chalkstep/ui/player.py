@@ -18,6 +18,7 @@ from chalkstep.lessons.kit.lesson import Lesson, Run
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.packing import pack, pack_refusal, unpacked
 from chalkstep.lessons.kit.setup import Setup
+from chalkstep.paths import ASSETS
 from chalkstep.ui import editing
 from chalkstep.ui.server import FOLDER
 from chalkstep.ui.visit import Visit
@@ -26,13 +27,14 @@ _PACKED: LRUCache[str, tuple[bytes, bool]] = LRUCache(200_000_000, lambda entry:
 
 
 @cache
-def component(role: str) -> Callable[..., Any]:
-    """The export of this name in assets/player/streamlit.js."""
+def component(role: str, module: str = "streamlit.js", *styles: str) -> Callable[..., Any]:
+    """The export of this name in a module of assets/player/."""
     js = f"""
-        const loading = import(new URL("{FOLDER}/streamlit.js", document.baseURI));
+        const loading = import(new URL("{FOLDER}/{module}", document.baseURI));
         export default async (component) => (await loading).{role}(component);
     """
-    return st.components.v2.component(f"chalkstep_{role}", js=js, isolate_styles=False)
+    css = "".join((ASSETS / "player" / name).read_text("utf-8") for name in styles) or None
+    return st.components.v2.component(f"chalkstep_{role}", js=js, css=css, isolate_styles=False)
 
 
 def preview(setup: Setup, step: str) -> tuple[Run[Any] | None, str | None]:

@@ -7,7 +7,7 @@ done, and sends all of it each time, so a server that has forgotten them loses n
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -17,24 +17,13 @@ from chalkstep.exercises.attempt import attempt
 from chalkstep.exercises.markup import render
 from chalkstep.exercises.tasks import Task
 from chalkstep.lessons.kit.data_choice import OWN
-from chalkstep.paths import ASSETS
 from chalkstep.sharing import open_link, write_link
-from chalkstep.ui.server import FOLDER
+from chalkstep.ui import player
 from chalkstep.ui.visit import current_visit
 
 
-@cache
 def component(role: str) -> Callable[..., Any]:
-    js = f"""
-        const loading = import(new URL("{FOLDER}/sheet.js", document.baseURI));
-        export default async (component) => (await loading).{role}(component);
-    """
-    styles = [
-        (ASSETS / "player" / name).read_text("utf-8") for name in ("question.css", "sheet.css")
-    ]
-    return st.components.v2.component(
-        f"chalkstep_{role}", js=js, css="".join(styles), isolate_styles=False
-    )
+    return player.component(role, "sheet.js", "question.css", "sheet.css")
 
 
 def ask(task: Task, template: str, go: Callable[[Mapping[str, str]], None]) -> None:

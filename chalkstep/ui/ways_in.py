@@ -11,7 +11,7 @@ from chalkstep.data.own import MOST_CELLS, OwnTable
 from chalkstep.data.reading import Options
 from chalkstep.data.upload import Upload
 from chalkstep.ui.shell import literal
-from chalkstep.ui.visit import Visit
+from chalkstep.ui.visit import TYPED, Visit
 
 _ENCODINGS = [
     "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256",
@@ -19,7 +19,7 @@ _ENCODINGS = [
 ]  # fmt: skip
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _DECIMALS = {".": "Point", ",": "Comma"}
-_TYPED, _PASTED = "Typed table", "Pasted table"
+_PASTED = "Pasted table"
 _SPARE_ROWS, _SPARE_COLUMNS = 12, 3
 
 
@@ -94,7 +94,7 @@ def _take_typed(visit: Visit, source: OwnTable, typed: pd.DataFrame) -> None:
     options = Options("utf-8", "\t", header=1, types=tuple(types))
     content = cells.to_csv(sep="\t", header=False, index=False).encode()
     same_columns = list(cells.iloc[0]) == list(source.table.columns)
-    visit.take(Upload(_TYPED, content, options), source.chosen if same_columns else None)
+    visit.take(Upload(TYPED, content, options), source.chosen if same_columns else None)
 
 
 def failure(visit: Visit) -> None:
@@ -105,7 +105,7 @@ def failure(visit: Visit) -> None:
 def corrections(visit: Visit) -> None:
     """How the file was read, open to change. Also for one that could not be read."""
     upload = visit.upload
-    if not upload or upload.name == _TYPED or not (upload.error or visit.corrigible):
+    if not upload or upload.name == TYPED or not (upload.error or visit.corrigible):
         return
     read: Any = upload.reading or upload.options
 

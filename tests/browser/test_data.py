@@ -212,7 +212,7 @@ def test_the_model_follows_edits_on_its_own_plot(tab, new_tab):
 
     stranger = new_tab(tab.address)
     stranger.open(tab.page.evaluate("location.pathname.slice(1) + location.search"))
-    expect(stranger.notices).to_contain_text("links do not carry")
+    expect(stranger.notices).to_contain_text("it does not carry")
     tab.page.reload()
     tab.ready()
     expect(tab.caption).to_contain_text("Red wins")

@@ -133,7 +133,7 @@ def test_kmeans_steps_to_its_end_on_an_upload_that_a_bad_one_leaves_alone(tab, n
 
     stranger = new_tab(tab.address)
     stranger.open(tab.page.evaluate("location.pathname.slice(1) + location.search"))
-    expect(stranger.notices).to_contain_text("links do not carry")
+    expect(stranger.notices).to_contain_text("it does not carry")
     expect(stranger.player).not_to_contain_text("(9, 9.5)")
 
 

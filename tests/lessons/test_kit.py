@@ -5,6 +5,7 @@ import pytest
 
 from chalkstep.figures import tex
 from chalkstep.figures.style import key
+from chalkstep.figures.tex import mathml
 from chalkstep.figures.text import fixed, num
 from chalkstep.lessons.kit.link import Link, parse_query
 from chalkstep.lessons.kit.long_runs import on_progress, thinned, watched
@@ -98,3 +99,9 @@ def test_progress_of_work_inside_work_only_rises():
 
     contextvars.copy_context().run(work)
     assert shares == [0.25, 0.5, 0.5, 0.75, 1, 1]
+
+
+@pytest.mark.parametrize("value", [1e-5, 2.5e-7])
+def test_a_tiny_number_can_be_squared(value):
+    shown = "".join(ET.fromstring(mathml(f"{num(value)}^2")).itertext())
+    assert shown == {1e-5: "(1×10−5)2", 2.5e-7: "(2.5×10−7)2"}[value]

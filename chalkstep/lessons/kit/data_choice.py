@@ -153,7 +153,7 @@ def _choose_source(link: Link, needs: Needs, own: OwnTable | None) -> str:
         )
     elif asked != key and asked == OWN:
         link.problems["data"] = (
-            f"This link was made with someone’s own table, which links do not carry. It shows "
+            f"This link was made with someone’s own table, which it does not carry. It shows "
             f"{shown} until you upload the table."
         )
     return key
