@@ -13,7 +13,8 @@ def as_the_player_has_it(value, pool):
         return [as_the_player_has_it(item, pool) for item in value]
     if not isinstance(value, dict):
         return value
-    value = pool[value["$"]] if "$" in value else value
+    if "$" in value:
+        return as_the_player_has_it(pool[value["$"]], pool)
     return {name: as_the_player_has_it(part, pool) for name, part in value.items()}
 
 
@@ -29,4 +30,4 @@ def test_every_lesson_asks_and_its_answers_survive_the_trip_to_the_player(lesson
             assert ask["text"] == answer.text
             assert {back.mark(right).status for right in answer.rights} == {"right"}
             assert back.slipped == [(says, list(slip)) for says, slip in answer.slipped]
-            assert back.mark(["-98765"] * 3).status == "wrong"
+            assert back.mark(["98765"] * len(getattr(answer, "parts", [answer]))).status == "wrong"
