@@ -19,9 +19,7 @@ import { unpack, unzip } from "./unpack.js";
 const ID_LENGTH = 32;
 const KEPT = "chalkstep-table";
 const ready = Promise.all([
-  ...["player.css", "editor.css", "modes.css", "handout.css"].map((name) =>
-    load(element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href })),
-  ),
+  load(element("link", { rel: "stylesheet", href: new URL("app.css", import.meta.url).href })),
   load(element("script", { src: new URL("plotly.js", import.meta.url).href })),
 ]);
 

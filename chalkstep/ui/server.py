@@ -4,7 +4,7 @@ import gzip
 import hashlib
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -19,9 +19,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from chalkstep.data.catalogue import SOURCES
 from chalkstep.figures.thumbnails import thumbnail
 from chalkstep.lessons import all_lessons
-from chalkstep.paths import ASSETS
+from chalkstep.player_files import PLAYER, modules, plotly_script, styles
 
-_FILES = {path.name: path.read_bytes() for path in sorted((ASSETS / "player").glob("*.*"))}
+_FILES = {path.name: path.read_bytes() for path in sorted(PLAYER.glob("*.*"))}
 _THUMBNAILS = {f"{key}.svg": key for key, source in SOURCES.items() if source.shelf == "shape"}
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _VERSION = hashlib.sha256(b"".join([version("plotly").encode(), *_FILES.values()])).hexdigest()[:12]
@@ -50,8 +50,14 @@ def _index() -> str:
     Left to guess, it first looks under a lesson's own path, and logs two errors.
     """
     head = '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'
+    site = Path(st.__file__).parent / "static"
+    # BidiComponent is the part of Streamlit that runs the player.
+    early = [f"static/js/{path.name}" for path in site.glob("static/js/BidiComponent.*.js")]
+    early += [f"{FOLDER}/{name}" for name in modules("streamlit.js")]
+    head += f'<link rel="preload" as="script" href="{FOLDER}/plotly.js">'
+    head += "".join(f'<link rel="modulepreload" href="{address}">' for address in early)
     head += f'<script type="module" async src="{FOLDER}/streamlit.js"></script>'
-    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    page = (site / "index.html").read_text("utf-8")
     return page.replace("<title>Streamlit</title>", "<title>Chalkstep</title>" + head)
 
 
@@ -66,7 +72,9 @@ def _serve(request: Request) -> Response:
 @cache
 def _compressed(name: str) -> bytes:
     if name == "plotly.js":
-        content = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+        content = plotly_script()
+    elif name.endswith(".css"):
+        content = styles(name).encode()
     else:
         content = _FILES.get(name) or thumbnail(_THUMBNAILS[name]).encode()
     return gzip.compress(content, 6)
