@@ -108,9 +108,11 @@ class Kernel:
         degree, gamma, coef0 = (
             (self.degree, self.gamma, self.coef0) if self.name == "poly" else (1, 1, 0)
         )
-        grid = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-        images = polynomial_map(np.vstack([grid, vectors]), degree, gamma, coef0)
-        return (images[: len(grid)] @ (weights @ images[len(grid) :])).reshape(len(y), len(x))
+        # So too each term of φ is a power of x times a power of y.
+        w = weights @ polynomial_map(vectors, degree, gamma, coef0)
+        across = weighted_terms(np.column_stack([x, np.ones(len(x))]), degree, [1] * len(w))
+        up = polynomial_map(np.column_stack([np.ones(len(y)), y]), degree, gamma, coef0)
+        return (up * w) @ across.T
 
     def diagonal(self, X: Floats) -> Floats:
         """K(x, x) for each row."""

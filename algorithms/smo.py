@@ -42,15 +42,23 @@ def pair_step(gap: float, curvature: float, room_to_rise: float, room_to_fall: f
     return min(gap / curvature, room_to_rise, room_to_fall)
 
 
+def levelling_change(K: Floats, residuals: Floats) -> Floats:
+    """The changes to the βs that add up to 0, and leave every residual equal to the same b.
+
+    The changes and b are found together. K alone often has no inverse: the tiny ridge stands in for
+    one, but two separate answers would each be huge, and their difference mostly rounding error.
+    """
+    n, unit = len(K), max(K.max(), 1e-100)
+    equations = np.ones((n + 1, n + 1))
+    equations[:n, :n], equations[n, n] = K / unit + 1e-13 * np.eye(n), 0
+    return np.linalg.solve(equations, np.append(residuals, 0))[:n] / unit
+
+
 def best_together(K: Floats, residuals: Floats, betas: Floats, low: Floats, high: Floats) -> Floats:
     """Head for the βs that make these rows' residuals equal. A β that meets a bound stays there."""
     betas, moving = betas.copy(), np.arange(len(betas))
-    K = K + 1e-13 * max(K.max(), 1e-100) * np.eye(len(K))  # Without this, K may have no inverse.
     while len(moving) > 1:
-        sides = np.column_stack([residuals[moving], np.ones(len(moving))])
-        towards, balance = np.linalg.solve(K[np.ix_(moving, moving)], sides).T
-        change = towards - balance * (towards.sum() / balance.sum())
-        change -= change.mean()
+        change = levelling_change(K[moving][:, moving], residuals[moving])
         bounds = np.where(change > 0, high[moving], low[moving])
         room = np.divide(bounds - betas[moving], change, np.ones(len(moving)), where=change != 0)
         first, share = room.argmin(), min(1, room.min())
@@ -106,7 +114,7 @@ class Dual:
 
     def __init__(self, X: Floats, y: Floats, kernel: Kernel, C: float) -> None:
         columns = np.asfortranarray(X)
-        self.y, self.hard = y, not np.isfinite(C)
+        self.X, self.y, self.kernel, self.hard = X, y, kernel, not np.isfinite(C)
         self.low, self.high = np.where(y > 0, 0.0, -C), np.where(y > 0, C, 0.0)
         self.betas, self.residuals = np.zeros(len(y)), y.copy()
         self.mark_bounds()
@@ -118,6 +126,14 @@ class Dual:
         cached = lru_cache(maxsize=max(2, CACHED_CELLS // (2 * len(y))))
         self.K = K = cached(lambda i: kernel(X[i : i + 1], columns)[0])
         self.curvature = cached(lambda i: np.maximum(curvatures(K(i), diagonal, i), least))
+
+    def start_from(self, shares: Floats) -> None:
+        """Begin at another problem's answer, given as each row's β / C."""
+        self.betas = shares * (self.high - self.low)
+        rows = np.flatnonzero(shares)
+        self.residuals = self.y - self.kernel.weighted_sum(self.X, self.X[rows], self.betas[rows])
+        self.mark_bounds()
+        self.leap()
 
     def solve(self, tol: float, max_iter: int) -> Iterator[tuple[int, int, float, float] | None]:
         """Yield None at the start, then (i, j, gap, curvature) after each pair has moved."""
@@ -187,8 +203,9 @@ class Dual:
         return bool(np.sqrt(self.squared_norm()) <= thinnest * (self.betas @ self.y))
 
     def squared_norm(self) -> float:
-        """|w|² = Σ Σ β β K"""
-        return max(0.0, float(self.betas @ (self.y - self.residuals)))
+        """|w|² = Σ Σ β β K, or 0 if that is lost in the rounding of the residuals."""
+        squared = float(self.betas @ (self.y - self.residuals))
+        return squared if squared > 1e-15 * (self.betas @ self.y) else 0.0
 
     def bias(self) -> float:
         """Free rows lie on the margin and fix b. Without any, take the middle of its range."""

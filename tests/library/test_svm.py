@@ -115,6 +115,40 @@ def test_leaps_solve_what_pairs_alone_would_zigzag_through(data, settings):
     assert_allclose(model.decision_function(X), steps[-1].decisions, atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    "half", [[[0, -3], [-2, -3], [3, 3], [2, 4]], [[1, 0], [1, 2], [-1, -3], [3, -2]]]
+)
+def test_a_leap_is_exact_when_the_kernel_table_has_no_inverse(half):
+    X = add_squared_radius(np.vstack([half, np.negative(half)]))
+    model = SVC(C=np.inf, kernel="linear", tol=1e-7, max_iter=300).fit(X, [0, 0, 1, 1] * 2)
+    assert_allclose(model.coef_, [[0, 0, 2 / (X[2, 2] - X[1, 2])]], atol=1e-6)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.parametrize("k", [2, 3])
+def test_a_sweep_of_c_reaches_the_same_machines_in_fewer_pairs(kernel, k):
+    X, y = datasets.make_blobs(60, centers=k, cluster_std=3, random_state=0)
+    X, penalties, same = X / 4, [0.01, 0.1, 1, 10, 100, 30], {"kernel": kernel, "tol": 1e-7}
+    swept = list(SVC(**same).sweep(X, y, "C", penalties, warm=True))
+    alone = [SVC(C=C, **same).fit(X, y) for C in penalties]
+    for warm, cold in zip(swept, alone, strict=True):
+        assert_allclose(warm.pair_scores(X), cold.pair_scores(X), atol=1e-4)
+        assert_array_equal(warm.support_, cold.support_)
+    assert sum(m.n_iter_.sum() for m in swept) < sum(m.n_iter_.sum() for m in alone)
+
+
+def test_a_sweep_of_c_can_pass_through_a_hard_margin():
+    X, y = [[0], [1], [3]], [0, 0, 1]
+    models = SVC(kernel="linear").sweep(X, y, "C", [0.1, np.inf, 9], warm=True)
+    assert [model.coef_.item() for model in models] == pytest.approx([0.2, 1, 1])
+
+
+@pytest.mark.parametrize("C", [0.01, 0.03, 0.3])
+def test_a_line_that_cannot_help_has_an_endless_margin(C):
+    model = SVC(C=C, kernel="linear").fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
+    assert half_width(model.squared_norms_[0]) == np.inf
+
+
 def test_only_support_vectors_matter():
     X, y = blobs(3)
     model = SVC(kernel="linear", tol=1e-9).fit(X, y)

@@ -19,18 +19,20 @@ from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.kit.solving import Play, taming_large_values
+from chalkstep.lessons.kit.solving import Play, solving, taming_large_values
 from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.board import MOVED, SLACK_KEY, Board
 from chalkstep.lessons.svm.model import (
+    BY_HAND,
     DEGREES,
     GAMMAS,
     KERNEL_SETTINGS,
     PAIRS,
     PENALTIES,
     C,
+    machine,
     needs,
-    solved,
+    tolerance,
     trouble,
 )
 
@@ -53,7 +55,12 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
     def play(original: Dataset, values: Values) -> Run[int]:
         board = Board(original, values, cells=140 if name == "gamma" else 80)  # Islands are small.
         plane, data = board.plane, board.data
-        models = [solved(data, {**values, **fixed, name: x}) for x in watched(xs, len(xs))]
+        unfitted = machine({**values, **fixed, name: first}, tol=tolerance(data))
+        # A worked table keeps the support vectors that its other views find.
+        warm = name == "C" and len(data.train) > BY_HAND
+        with solving(data):
+            each = unfitted.sweep(data.Z[data.train], data.y[data.train], name, xs, warm=warm)
+            models = list(watched(each, len(xs)))
         answers = np.array([model.predict(data.Z) for model in models])
         curves = error_curves(data, xs, answers, x_axis)
 
@@ -67,7 +74,9 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
                 board.support_rings(model),
             ]
             keys = [MARGIN_KEY, SUPPORT_KEY, *[SLACK_KEY] * straight]
-            side = [replace(curves, cursor=xs[i]), *_working(board, model), *board.buttons()]
+            carried = warm and i > 0 and models[i - 1].stop_ == "converged"
+            since = f", from C = {xs[i - 1]:g}" if carried else ""
+            side = [replace(curves, cursor=xs[i]), *_working(board, model, since), *board.buttons()]
             short = count(
                 int(np.count_nonzero(board.slacks(model))), "row violates", "rows violate"
             )
@@ -83,11 +92,10 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
         def script() -> Script:
             test = '\n    print("  Test rows wrong:", (model.predict(X_test) != y_test).sum())'
             return board.script(
-                f"""model = {written(models[xs.index(first)])}
-for value in {written(xs)}:
-    model.{name} = value
-    model.solve(X, y)
-    print(f"{name} = {{value}}: {{len(model.support_)}} support vectors")
+                f"""unfitted = {written(unfitted)}
+values = {written(xs)}
+for model in unfitted.sweep(X, y, "{name}", values, warm={warm}):
+    print(f"{name} = {{model.{name}}}: {{len(model.support_)}} support vectors")
     print("  Training rows wrong:", (model.predict(X) != y).sum()){test * bool(len(data.test))}"""
             )
 
@@ -98,7 +106,7 @@ for value in {written(xs)}:
     return taming_large_values(play)
 
 
-def _working(board: Board, model: SVC) -> list[Panel]:
+def _working(board: Board, model: SVC, since: str) -> list[Panel]:
     slack, squared = board.slacks(model), model.squared_norms_[0]
     kernel = {
         "linear": r"x \cdot z",
@@ -110,7 +118,7 @@ def _working(board: Board, model: SVC) -> list[Panel]:
         f"Half-width 1 / |w|{space}": fixed(half_width(squared)),
         "Support vectors": f"{len(model.support_):,}",
         "Rows with slack": f"{np.count_nonzero(slack):,}",
-        "Pairs that SMO moved": f"{model.n_iter_[0]:,}",
+        f"Pairs that SMO moved{since}": f"{model.n_iter_[0]:,}",
     }
     return [
         formula(
