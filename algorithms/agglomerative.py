@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from algorithms.base import Clusterer, Floats, Ints, Step
 from algorithms.distances import blocks, euclidean
 from algorithms.inputs import require_number, require_one_of, require_whole
+from algorithms.numbering import by_first_appearance
 
 MOST_ROWS = 7_000  # The table of distances takes 8 n² bytes: about 400 MB at this size.
 
@@ -127,9 +128,7 @@ def clusters_after(children: Ints, n_merges: int) -> Ints:
 
 def cut_tree(children: Ints, k: int) -> Ints:
     """Undo the last k - 1 merges. The k clusters are numbered in order of their first points."""
-    clusters = clusters_after(children, len(children) + 1 - k)
-    _, first, place = np.unique(clusters, return_index=True, return_inverse=True)
-    return first.argsort().argsort()[place]
+    return by_first_appearance(clusters_after(children, len(children) + 1 - k))
 
 
 def clusters_at(heights: Floats, threshold: float) -> int:

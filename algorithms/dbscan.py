@@ -16,9 +16,11 @@ from numpy.typing import ArrayLike
 from algorithms.base import Bools, Clusterer, Floats, Ints, Step
 from algorithms.distances import blocks, euclidean, first_nearest
 from algorithms.inputs import as_matrix, require_number, require_one_of, require_whole
+from algorithms.neighbour_search import nearest_rows
 
 NOISE = -1
 UNSEEN = -2
+LEEWAY = 1 + 1e-11
 
 
 class History:
@@ -89,7 +91,7 @@ class Finish(Step):
 def neighbours(X: Floats, point: int, eps: float) -> Ints:
     """The points within eps. A distance that matches eps to eleven digits counts, as by hand."""
     distances = np.sqrt(np.square(X - X[point]).sum(axis=1))
-    return (distances <= eps * (1 + 1e-11)).nonzero()[0]
+    return (distances <= eps * LEEWAY).nonzero()[0]
 
 
 def is_core(n_neighbours: int, min_samples: int) -> bool:
@@ -105,15 +107,19 @@ def join_nearest_core(X: Floats, labels: Ints, core: Bools) -> Ints:
     return labels
 
 
+def nearest_points(X: Floats, k: int) -> tuple[Floats, Ints]:
+    """For each point, the distances to its k nearest, itself included, and which those are.
+
+    The last distance is its k-distance: the least eps that makes it core when min_samples is k.
+    """
+    require_whole("min_samples", k)
+    return nearest_rows(X, X, min(k, len(X)), euclidean)
+
+
 def k_distances(X: ArrayLike, min_samples: int) -> Floats:
     """For each point, the least eps that makes it core: infinite if there are too few points."""
-    rows = as_matrix(X)
-    require_whole("min_samples", min_samples)
-    least, k = np.full(len(rows), np.inf), min_samples - 1
-    if k < len(rows):
-        for part in blocks(len(rows), len(rows)):
-            least[part] = np.partition(euclidean(rows[part], rows), k)[:, k]
-    return least
+    distances, _ = nearest_points(as_matrix(X), min_samples)
+    return np.where(is_core(len(distances), min_samples), distances[:, -1], np.inf)
 
 
 @dataclass(eq=False)

@@ -24,7 +24,7 @@ from algorithms.inputs import (
     require_one_of,
     require_whole,
 )
-from algorithms.neighbour_search import Metric, search
+from algorithms.neighbour_search import Metric, nearest_rows, search
 
 METRICS = {"euclidean": euclidean, "manhattan": manhattan, "hamming": hamming}
 
@@ -137,9 +137,7 @@ class _Neighbours(Estimator):
     def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
         """For each query, the distances to its k nearest training rows, and those rows' numbers."""
         queries = self._queries(X, self.n_neighbors)
-        found = search(queries, self._X, self.n_neighbors, self._distances)
-        which, distances, nearest = (np.concatenate(part) for part in zip(*found, strict=True))
-        return distances[which.argsort()], nearest[which.argsort()]
+        return nearest_rows(queries, self._X, self.n_neighbors, self._distances)
 
     @property
     def _distances(self) -> Metric:

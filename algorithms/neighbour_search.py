@@ -21,6 +21,13 @@ FEW_FEATURES = 5  # Halving pays when the queries differ in no more than this ma
 GROUP = 32  # Queries that are estimated together.
 
 
+def nearest_rows(queries: Floats, X: Floats, k: int, metric: Metric) -> tuple[Floats, Ints]:
+    """For each query, its k smallest distances in order, and the rows at those distances."""
+    found = search(queries, X, k, metric)
+    which, distances, nearest = (np.concatenate(part) for part in zip(*found, strict=True))
+    return distances[which.argsort()], nearest[which.argsort()]
+
+
 def search(
     queries: Floats, X: Floats, k: int, metric: Metric
 ) -> Iterator[tuple[Ints, Floats, Ints]]:

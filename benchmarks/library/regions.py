@@ -15,6 +15,7 @@ from sklearn import cluster, ensemble, linear_model, mixture, multiclass, neighb
 
 import algorithms
 from algorithms.agglomerative import cut_tree
+from algorithms.dbscan_sweeps import for_each_eps, join_first_cluster
 from algorithms.gmm import Expect
 from algorithms.kernels import add_squared_radius
 from algorithms.kmeans import Assign
@@ -32,7 +33,7 @@ from chalkstep.lessons.svm.model import GAMMAS, PENALTIES
 Frames = Iterator[Any]
 Side = Callable[[Plane], Frames]
 KS = range(1, 51)
-RADII = np.linspace(0.02, 0.66, 33)
+RADII = np.linspace(0.02, 0.66, 33).tolist()
 BOOSTING: dict[str, Any] = {"n_estimators": 40, "max_depth": 2, "learning_rate": 0.3}
 XGB: dict[str, Any] = {"n_estimators": 20, "max_depth": 3}
 
@@ -103,8 +104,8 @@ def their_newton(plane: Plane) -> Frames:
 
 
 def our_penalties(plane: Plane) -> Frames:
-    for C in PENALTIES:
-        yield Surface.of(algorithms.SVC(C=C, kernel="linear").fit(*rows(plane))).heights(plane)
+    for model in algorithms.SVC(kernel="linear").sweep(*rows(plane), "C", PENALTIES, warm=True):
+        yield Surface.of(model).heights(plane)
 
 
 def their_penalties(plane: Plane) -> Frames:
@@ -114,8 +115,8 @@ def their_penalties(plane: Plane) -> Frames:
 
 
 def our_gammas(plane: Plane) -> Frames:
-    for gamma in GAMMAS:
-        yield Surface.of(algorithms.SVC(gamma=gamma).fit(*rows(plane))).heights(plane)
+    for model in algorithms.SVC().sweep(*rows(plane), "gamma", GAMMAS):
+        yield Surface.of(model).heights(plane)
 
 
 def their_gammas(plane: Plane) -> Frames:
@@ -215,8 +216,18 @@ def their_mixture(plane: Plane) -> Frames:
         yield model.fit(X).predict_proba(X) - 0.5
 
 
-def radii(library: Any) -> Side:
-    return lambda plane: (library.DBSCAN(eps).fit_predict(plane.data.Z) for eps in RADII)
+def our_radii(plane: Plane) -> Frames:
+    yield from (labels for labels, _ in for_each_eps(plane.data.Z, RADII, 5))
+
+
+def their_radii(plane: Plane) -> Frames:
+    """HDBSCAN's one tree clusters the core points for every eps, and one query adds the borders."""
+    X = plane.data.Z
+    hierarchy = cluster.HDBSCAN(min_samples=5, copy=False).fit(X)
+    distances, near = neighbors.NearestNeighbors().fit(X).kneighbors(X)
+    for eps in RADII:
+        labels = np.where(distances[:, -1] <= eps, hierarchy.dbscan_clustering(eps, 1), -1)
+        yield join_first_cluster(labels, near, distances <= eps)
 
 
 def our_cuts(plane: Plane) -> Frames:
@@ -249,7 +260,7 @@ RACES: dict[str, tuple[Side, Side]] = {
     "xgboost": (our_boosting(algorithms.XGBClassifier(**XGB)), their_xgboost),
     "kmeans": (our_centres, their_centres),
     "gmm": (our_mixture, their_mixture),
-    "dbscan?timeline=eps": (radii(algorithms), radii(cluster)),
+    "dbscan?timeline=eps": (our_radii, their_radii),
     "agglomerative?timeline=k": (our_cuts, their_cuts),
     "cross-validation?scale=none": (folds(algorithms), folds(neighbors)),
 }

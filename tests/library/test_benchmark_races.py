@@ -12,5 +12,7 @@ def test_both_sides_end_on_the_same_regions(link):
     ours, theirs = (last_frame(side, plane_of(link)) for side in RACES[link])
     if ours.dtype == float:
         ours, theirs = ours > 0, theirs > 0
+    if link.startswith("dbscan"):  # HDBSCAN numbers the same clusters in another order.
+        ours, theirs = (labels[:, None] == labels for labels in (ours, theirs))
     drawn_at_random = link.startswith(("random-forest", "decision-tree"))
     assert np.mean(ours == theirs) > (0.9 if drawn_at_random else 0.99)

@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 from sklearn import cluster
 
 from algorithms.dbscan import DBSCAN, NOISE, UNSEEN, k_distances
+from algorithms.dbscan_sweeps import for_each_eps, for_each_min_samples
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -18,6 +19,20 @@ def test_matches_scikit_learn(seed, eps, least):
     assert_array_equal(model.labels_, theirs.labels_)
     assert_array_equal(model.core_sample_indices_, theirs.core_sample_indices_)
     assert_array_equal(np.flatnonzero(k_distances(X, least) <= eps), model.core_sample_indices_)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("n", "decimals"), [(1, 1), (6, 1), (70, 1), (70, 9)])
+def test_a_sweep_gives_what_each_fit_would_even_with_ties_and_twins(seed, n, decimals):
+    X = np.random.default_rng(seed).random((n, 2)).round(decimals)
+    radii, counts = [0, 0.1, 0.12, 0.15, 0.2, 0.3, np.inf], [1, 2, 4, 5, 7, 10]
+    by_eps = {least: list(for_each_eps(X, radii, least)) for least in counts}
+    for i, eps in enumerate(radii):
+        for least, by_count in zip(counts, for_each_min_samples(X, eps, counts), strict=True):
+            model = DBSCAN(eps, min_samples=least).fit(X)
+            for labels, core in (by_count, by_eps[least][i]):
+                assert_array_equal(labels, model.labels_)
+                assert_array_equal(np.flatnonzero(core), model.core_sample_indices_)
 
 
 def test_noise_turns_into_border():

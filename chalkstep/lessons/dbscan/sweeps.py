@@ -1,12 +1,13 @@
 """Sweeps over eps and over minPts, each beside the k-distance plot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
-from algorithms.base import Floats
-from algorithms.dbscan import is_core, k_distances, neighbours
+from algorithms.base import Bools, Ints
+from algorithms.dbscan import join_nearest_core, nearest_points
+from algorithms.dbscan_sweeps import for_each_eps, for_each_min_samples
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, dots, labels, line
@@ -17,7 +18,6 @@ from chalkstep.lessons.dbscan import quiz
 from chalkstep.lessons.dbscan.model import (
     BORDER_RULE,
     MIN_POINTS,
-    build,
     eps_setting,
     notes,
     suggested_eps,
@@ -36,7 +36,7 @@ from chalkstep.lessons.kit.settings import Values
 MOST_MIN_POINTS = 20
 
 
-def play_eps(data: Dataset, values: Values) -> Run[Values]:
+def play_eps(data: Dataset, values: Values) -> Run[int]:
     data, added = with_extra(data, values)
     if values["minpts"] > len(data.Z):
         raise Unsuitable(
@@ -45,43 +45,50 @@ def play_eps(data: Dataset, values: Values) -> Run[Values]:
     usual = suggested_eps(data, values["minpts"])
     radii = round_steps(2.5 * usual)
     start = int(np.abs(np.array(radii) - usual).argmin())
-    return _sweep(data, added, [{**values, "eps": eps} for eps in radii], "eps", start)
+    trials = [{**values, "eps": eps} for eps in radii]
+    return _sweep(data, added, trials, for_each_eps(data.Z, radii, values["minpts"]), "eps", start)
 
 
-def play_min_points(data: Dataset, values: Values) -> Run[Values]:
+def play_min_points(data: Dataset, values: Values) -> Run[int]:
     data, added = with_extra(data, values)
-    trials = [{**values, "minpts": m + 1} for m in range(min(MOST_MIN_POINTS, len(data.Z)))]
-    return _sweep(data, added, trials, "minPts", min(MIN_POINTS.default, len(trials)) - 1)
+    counts = range(1, min(MOST_MIN_POINTS, len(data.Z)) + 1)
+    trials = [{**values, "minpts": m} for m in counts]
+    answers = for_each_min_samples(data.Z, values["eps"], counts)
+    return _sweep(data, added, trials, answers, "minPts", min(MIN_POINTS.default, len(counts)) - 1)
 
 
 def _sweep(
-    data: Dataset, added: list[str], trials: Sequence[Values], name: str, start: int
-) -> Run[Values]:
-    plane, n = ClusterPlane(data), len(data.Z)
-
-    @cache
-    def least_eps(min_points: int) -> Floats:
-        return k_distances(data.Z, min_points)
+    data: Dataset,
+    added: list[str],
+    trials: Sequence[Values],
+    answers: Iterable[tuple[Ints, Bools]],
+    name: str,
+    start: int,
+) -> Run[int]:
+    plane, n, found = ClusterPlane(data), len(data.Z), list(answers)
+    distances, _ = nearest_points(data.Z, trials[-1]["minpts"])
 
     @cache
     def curve(min_points: int) -> Trace:
-        order = np.argsort(least_eps(min_points), kind="stable")
-        heights = [float(f"{height:.4g}") for height in least_eps(min_points)[order]]
+        least_eps = distances[:, min_points - 1]
+        order = np.argsort(least_eps, kind="stable")
+        heights = [float(f"{height:.4g}") for height in least_eps[order]]
         return dots(
             np.arange(1, n + 1), heights, style.TEST, plane.point_size, edge_width=0,
             customdata=data.rows[order],
         )  # fmt: skip
 
-    top = 1.1 * max(trials[-1]["eps"], least_eps(trials[-1]["minpts"]).max()) or 1
+    top = 1.1 * max(trials[-1]["eps"], distances.max()) or 1
     axes = counting_axis("points, by k-distance", 1, n), axis("k-distance", 0, top)
     ends = axes[0]["range"]
     legend = [*LEGEND, style.Key(f"eps round row {data.rows[0]}", style.ACCENT)]
 
-    def frame(trial: Values) -> Frame:
+    def frame(i: int) -> Frame:
+        trial, (clusters, core) = trials[i], found[i]
         eps, min_points = trial["eps"], trial["minpts"]
-        model = build(trial).fit(data.Z)
-        core = np.isin(data.train, model.core_sample_indices_)
-        traces = [*kinds_of_point(plane, model.labels_, core), reach(plane, 0, eps)]
+        if trial["border"] == "nearest":
+            clusters = join_nearest_core(data.Z, clusters, core)
+        traces = [*kinds_of_point(plane, clusters, core), reach(plane, 0, eps)]
         level = [
             line(ends, [eps, eps], style.ACCENT),
             labels(ends[:1], [eps], [f"eps = {exact(eps)}"], style.ACCENT),
@@ -93,22 +100,22 @@ def _sweep(
         visit = {"timeline": "steps", "eps": f"{eps:.12g}", "minpts": str(min_points)}
         side = [
             plot,
-            cluster_table(plane, model.labels_, core, 1),
+            cluster_table(plane, clusters, core, 1),
             Buttons([Button("Step through this", visit)], size=0),
         ]
         label = f"{name} = {exact(trial[name.lower()])}"
         return Frame(
-            f"With eps = {exact(eps)} and minPts = {min_points}: {outcome(model.labels_, core)}. "
+            f"With eps = {exact(eps)} and minPts = {min_points}: {outcome(clusters, core)}. "
             "A point is core if its k-distance is at most eps.",
             Across([plane.figure(traces, legend=legend, size=1.3), Down(side)]),
             move=f"Try {label}",
-            code=[k_distances, neighbours, is_core],
+            code=[nearest_points, for_each_eps if name == "eps" else for_each_min_samples],
             label=label,
-            ask=None if trial is trials[0] else quiz.clusters(label, model.labels_.max() + 1),
+            ask=quiz.clusters(label, clusters.max() + 1) if i else None,
         )
 
     return Run(
-        trials,
+        range(len(trials)),
         frame,
         notes=[*added, *notes(plane)],
         start=start,
