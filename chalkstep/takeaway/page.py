@@ -2,10 +2,7 @@
 
 import base64
 import gzip
-import re
-from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from jinja2 import StrictUndefined, Template
@@ -14,13 +11,10 @@ from chalkstep.data.dataset import Unsuitable
 from chalkstep.lessons.kit.lesson import Run
 from chalkstep.lessons.kit.packing import pack
 from chalkstep.paths import ASSETS
+from chalkstep.player_files import IMPORT, modules, plotly_script, styles
 from chalkstep.sharing import Moment
 from chalkstep.takeaway.checking import checked
 from chalkstep.takeaway.detached import detached
-
-_PLAYER = ASSETS / "player"
-_IMPORT = re.compile(r'^((?:import|export|\}) .*?)"\./([\w-]+\.js)";$', re.MULTILINE)
-_CSS_IMPORT = re.compile(r'@import "([\w-]+\.css)";')
 
 
 def write_page(moment: Moment) -> bytes:
@@ -42,8 +36,10 @@ def write_page(moment: Moment) -> bytes:
             "hidden": moment.hidden,
         },
         icon=_base64((ASSETS / "logo.svg").read_bytes()),
-        styles=_styles("exported.css"),
-        modules={"imports": dict(_modules("exported.js", set()))},
+        styles=styles("exported.css"),
+        modules={
+            "imports": {name: _url(source) for name, source in modules("exported.js").items()}
+        },
         plotly=_plotly(),
         run=_zipped(pack(run)),
     )
@@ -59,28 +55,14 @@ def _step(run: Run[Any], asked: str) -> int:
     return int(asked)
 
 
-def _styles(name: str) -> str:
-    text = (_PLAYER / name).read_text("utf-8")
-    return _CSS_IMPORT.sub(lambda found: _styles(found[1]), text)
-
-
-def _modules(name: str, seen: set[str]) -> Iterator[tuple[str, str]]:
-    """An import map's entries for this module and all that it needs.
-
-    A module in a data URL has no folder, so "./dom.js" becomes the bare name "dom.js".
-    """
-    if name in seen:
-        return
-    seen.add(name)
-    source = (_PLAYER / name).read_text("utf-8")
-    yield name, "data:text/javascript;base64," + _base64(_IMPORT.sub(r'\1"\2";', source).encode())
-    for _, needed in _IMPORT.findall(source):
-        yield from _modules(needed, seen)
+def _url(module: str) -> str:
+    """A module in a data URL has no folder, so "./dom.js" becomes the bare name "dom.js"."""
+    return "data:text/javascript;base64," + _base64(IMPORT.sub(r'\1"\2";', module).encode())
 
 
 @cache
 def _plotly() -> str:
-    return _zipped((files("plotly") / "package_data" / "plotly.min.js").read_bytes())
+    return _zipped(plotly_script())
 
 
 def _zipped(content: bytes) -> str:
