@@ -1,10 +1,8 @@
 """A weighted sum written out. Weights come with the bias last."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.base import Floats
 from algorithms.polynomial import unscaled_weights
@@ -17,19 +15,6 @@ def signed_sum(terms: Iterable[str]) -> str:
     """The terms with a plus between them, or a minus before one that is negative."""
     first, *others = terms
     return first + "".join(f" − {t[1:]}" if t.startswith("−") else f" + {t}" for t in others)
-
-
-def as_shown(values: ArrayLike, decimals: int = 3) -> Floats:
-    """As someone would read them from the page, after `num` has rounded them."""
-    flat = np.ravel(values).tolist()
-    shown = [float(num(v, decimals).replace("−", "-")) if math.isfinite(v) else v for v in flat]
-    return np.reshape(shown, np.shape(values))
-
-
-def equals(*operands: ArrayLike) -> str:
-    """The sign before a result, in LaTeX: ≈ if `num` has to round any number that it is worked from."""
-    values = np.concatenate([np.ravel(operand) for operand in operands])
-    return "=" if np.allclose(as_shown(values), values, rtol=1e-9, atol=1e-12) else r"\approx"
 
 
 def score_title(data: Dataset, letter: str, weights: Floats) -> str:

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from chalkstep.figures import panels
-from chalkstep.figures.linear import equals
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import num
 from chalkstep.lessons import all_lessons
 from chalkstep.lessons.kit.setup import set_up
@@ -61,8 +61,8 @@ def test_an_equals_sign_survives_being_redone(path, link, monkeypatch):
 
 
 def test_the_sign_owns_up_to_rounding():
-    assert equals([0.1 + 0.2, -2, 1.25e-5], math.inf) == "="
-    assert equals([1, 2], 1 / 3) == r"\approx"
+    assert sign_after([0.1 + 0.2, -2, 1.25e-5], math.inf) == "="
+    assert sign_after([1, 2], 1 / 3) == r"\approx"
     assert (num(math.inf), num(-math.inf)) == ("∞", "−∞")
 
 

@@ -10,7 +10,7 @@ from chalkstep.figures.text import count, num
 from chalkstep.lessons.agglomerative.matrix import written_distances
 from chalkstep.lessons.agglomerative.tree import Hierarchy
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
-from chalkstep.lessons.kit.clustering import MOST_TYPED
+from chalkstep.lessons.kit.quizzing import MOST_TYPED
 
 MOST_OPTIONS = 6
 

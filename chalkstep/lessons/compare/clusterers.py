@@ -30,9 +30,9 @@ from chalkstep.lessons.judging.sampling import sample, within_limits
 from chalkstep.lessons.kit.clustering import any_table
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.kit.solving import worked_ask
 
 LINEUP = lineup.Lineup("c", Clusterer, ["kmeans", "gmm", "dbscan"])
 MOST_LISTED = 8

@@ -9,7 +9,7 @@ from algorithms.distances import euclidean
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, exact
 from chalkstep.lessons.kit.asking import Amount, Ask, DataRow, Pick
-from chalkstep.lessons.kit.clustering import by_eye
+from chalkstep.lessons.kit.quizzing import by_eye
 
 NUMBERED = 20  # Up to this many points have their rows' numbers on the plot.
 NOT_ITSELF = "Count the point too: it is one of its own neighbours."

@@ -13,6 +13,7 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.clusters import ClusterPlane
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.style import Key
 from chalkstep.figures.text import count, elide, exact, listing, num, point
 from chalkstep.lessons.dbscan import quiz
@@ -175,9 +176,7 @@ def _rows(data: Dataset, points: Ints) -> str:
 def _beside(distance: float, eps: float) -> str:
     """With enough decimals to show which side of eps it is on."""
     for decimals in range(3, 12):
-        if np.sign(float(num(distance, decimals).replace("−", "-")) - eps) == np.sign(
-            distance - eps
-        ):
+        if np.sign(as_shown(distance, decimals) - eps) == np.sign(distance - eps):
             break
     return num(distance, decimals)
 

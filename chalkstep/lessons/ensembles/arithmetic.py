@@ -13,11 +13,11 @@ from algorithms.trees.boosting import Round, shrunken_step
 from algorithms.trees.tree import Tree
 from chalkstep.figures import style, tex
 from chalkstep.figures.panels import Row, Table
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import elide, exact, fixed, num
 from chalkstep.lessons.ensembles.boosted import Boosted
 from chalkstep.lessons.ensembles.quiz import NO_RATE, typed
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.asking import Ask
 
 Code = list[Callable[..., Any]]

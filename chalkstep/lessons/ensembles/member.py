@@ -23,6 +23,7 @@ from chalkstep.figures.panels import (
     formula,
 )
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign
 from chalkstep.figures.text import count, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.formulas import gain_latex, weighted_latex
@@ -31,7 +32,6 @@ from chalkstep.figures.trees.picture import TreePicture, largest_nodes, value_ra
 from chalkstep.figures.trees.splits import SplitSheet
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage, cell
 from chalkstep.lessons.ensembles.quiz import NO_RATE, typed
-from chalkstep.lessons.ensembles.rounding import sign
 from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run
 from chalkstep.lessons.kit.script import Script

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from chalkstep.figures.rounding import redone
 from chalkstep.figures.text import num
-from chalkstep.lessons.ensembles.rounding import redone
 from chalkstep.lessons.kit.asking import Ask
-from chalkstep.lessons.kit.solving import worked_ask
+from chalkstep.lessons.kit.quizzing import worked_ask
 
 NO_RATE = "That adds the whole leaf. Multiply it by the learning rate first."
 MEAN_LEAF = "That is the mean residual. A Newton step divides by Σp(1 − p), not by the rows."

@@ -9,7 +9,8 @@ from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import listing
 from chalkstep.lessons.gmm.working import from_log
 from chalkstep.lessons.kit.asking import Amount, Ask
-from chalkstep.lessons.kit.clustering import by_eye, pick_centre
+from chalkstep.lessons.kit.clustering import pick_centre
+from chalkstep.lessons.kit.quizzing import by_eye
 
 
 def likeliest(plane: Plane, mixture: Mixture, row: int) -> Ask | None:

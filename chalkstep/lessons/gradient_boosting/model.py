@@ -11,13 +11,13 @@ from algorithms.trees.criteria import Variance
 from algorithms.trees.gradient_boosting import NewtonLeaves, newton_step
 from algorithms.trees.tree import Tree
 from chalkstep.data.dataset import Dataset
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, exact, num
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.inputs import needs
 from chalkstep.lessons.ensembles.quiz import MEAN_LEAF, NO_FACTOR, typed
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Choice, Number, Setting, Values

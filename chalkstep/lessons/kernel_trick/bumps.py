@@ -10,19 +10,20 @@ from algorithms.kernels import Kernel, rbf_kernel
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.distance import sum_of_gaps
-from chalkstep.figures.linear import as_shown
 from chalkstep.figures.margins import Surface
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.scene import Room
 from chalkstep.figures.text import count, fixed, num, point
 from chalkstep.lessons.kit.asking import Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.kit.solving import taming_large_values, worked_ask
+from chalkstep.lessons.kit.solving import taming_large_values
 from chalkstep.lessons.svm.model import GAMMA, PAIRS, C, needs, solved, trouble
 
 KNOTS = 29

@@ -11,17 +11,19 @@ from algorithms.kernels import add_squared_product, add_squared_radius, linear_k
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import as_shown, equals, signed_sum
+from chalkstep.figures.linear import signed_sum
 from chalkstep.figures.panels import Across, Down, Row, Table, Trace, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import as_shown, sign_after
 from chalkstep.figures.scene import Room
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Choice, Values
-from chalkstep.lessons.kit.solving import solving, taming_large_values, worked_ask
+from chalkstep.lessons.kit.solving import solving, taming_large_values
 from chalkstep.lessons.svm.model import PAIRS, line_of, machine, needs, tolerance, trouble
 
 
@@ -116,7 +118,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     rising = [
         f"x_3 = {chosen.latex.format('x_1', 'x_2')}",
         rf"\text{{row {data.rows[worked[0]]}:}}\ {chosen.latex.format(a, c)} "
-        f"{equals(data.Z[worked[0]])} {num(heights[worked[0]])}",
+        f"{sign_after(data.Z[worked[0]])} {num(heights[worked[0]])}",
     ]
 
     def ask(stage: int) -> Ask | None:

@@ -20,16 +20,17 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import dots, labels
 from chalkstep.figures.contours import Scores
 from chalkstep.figures.distance import sum_of_gaps
-from chalkstep.figures.linear import as_shown, equals
 from chalkstep.figures.panels import Across, Down, Handles, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import as_shown, sign_after
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Points, Setting, Values
-from chalkstep.lessons.kit.solving import taming_large_values, worked_ask
+from chalkstep.lessons.kit.solving import taming_large_values
 from chalkstep.lessons.svm.model import DEGREE, GAMMA, KERNEL
 
 MOVES = ["Pick two points", "Map x", "Map z", "Multiply and add", "Use the kernel"]
@@ -159,7 +160,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
             )
         )
         title = "The long way" + ", where g = exp(−γ (x₁² + x₂²))" * endless
-        lines = [f"K(x, z) = {rule}", f"= {worked}", f"{equals(pair)} {num(direct, 4)}"]
+        lines = [f"K(x, z) = {rule}", f"= {worked}", f"{sign_after(pair)} {num(direct, 4)}"]
         short = formula(*lines[: 3 if stage == 4 else 1], title="The short way")
         return Frame(
             captions[stage],

@@ -12,10 +12,12 @@ from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures.clusters import centre_places
 from chalkstep.figures.panels import Across, Button, Buttons, Down, Handles, Send
 from chalkstep.figures.plane import Plane
-from chalkstep.figures.text import count, num, point
+from chalkstep.figures.rounding import as_shown
+from chalkstep.figures.text import count, point
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.quizzing import MOST_TYPED
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Points, Setting, Switch, Values
 
@@ -25,7 +27,6 @@ K = Number("k", "Clusters k", 3, 1, MOST_K)
 START = Number(
     "start", "Start seed", 0, 0, 9999, typed=True, help="Another seed draws other starting centres."
 )
-MOST_TYPED = 1e9  # The quiz asks for no number that is larger.
 DRAG_NOTE = "Drag a centre to start again from there."
 
 
@@ -91,25 +92,10 @@ def _placing(centres: Sequence[str]) -> Send:
 CLEAR_CENTRES = Buttons([Button("Clear the centres", _placing([]))], size=0)
 
 
-def by_eye(plane: Plane, lengths: Floats, times: float = 1) -> bool:
-    """Whether the plot alone shows which of these lengths is least: by a fiftieth of its width."""
-    data = plane.data
-    if len(lengths) < 2 or data.Z.shape[1] > len(data.axes):
-        return False
-    least, next_least = np.partition(lengths, 1)[:2]
-    width = (plane.high[0] - plane.low[0]) / data.scaler.unit[data.axes[0]]
-    return bool(next_least - least > times * width / 50)
-
-
 def pick_centre(plane: Plane, centres: Floats, right: Sequence[int], noun: str = "centre") -> Pick:
     names = [f"{noun} {c + 1}" for c in range(len(centres))]
     places = np.transpose(plane.rounded(centre_places(plane, centres))).tolist()
     return Pick(names, [names[c] for c in right], places=places)
-
-
-def as_shown(values: Floats) -> Floats:
-    """What a reader gets back from `num`."""
-    return np.reshape([float(num(v).replace("−", "-")) for v in values.flat], values.shape)
 
 
 def squared_distance_ask(data: Dataset, names: tuple[str, str], a: Floats, b: Floats) -> Ask | None:

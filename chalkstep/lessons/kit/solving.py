@@ -1,8 +1,7 @@
 """Running a solver that draws boundaries, on data that it may refuse or find hard."""
 
-import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,7 +11,6 @@ import numpy as np
 
 from algorithms.scaling import Scaler
 from chalkstep.data.dataset import Dataset, Unsuitable
-from chalkstep.lessons.kit.asking import Amount, Ask
 from chalkstep.lessons.kit.lesson import Run
 from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Values
@@ -62,29 +60,3 @@ def solving(data: Dataset) -> Iterator[None]:
         yield
     except ValueError as error:
         raise Unsuitable(str(error)) from None
-
-
-def worked_ask(
-    prompt: str,
-    value: float,
-    by_hand: float,
-    slips: Mapping[str, float] | None = None,
-    before: float = math.nan,
-) -> Ask | None:
-    """A number for the quiz to ask, where `by_hand` is what the rounded numbers on the page give.
-
-    There is none if those are too coarse to reach it, or if it is much as it was `before`.
-    """
-    slack = float(0.0015 + 1.5 * abs(value - by_hand))
-    if not (5 * slack <= abs(value) < 1e5 or value == by_hand == 0):
-        return None
-    apart = 2 * slack + 0.005 * max(abs(value), 1)  # An answer may be rounded to three figures.
-    if abs(value - before) <= apart:
-        return None
-    kept: dict[str, float] = {}
-    for says, slip in (slips or {}).items():
-        if abs(slip) < 1e5 and all(
-            abs(slip - other) > 2 * apart for other in [value, *kept.values()]
-        ):
-            kept[says] = float(slip)
-    return Ask(prompt, Amount(float(value), kept, slack=slack))

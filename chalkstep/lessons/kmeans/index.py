@@ -17,9 +17,10 @@ from chalkstep.figures.panels import Across, Down, Formula, Row, Table, Trace, f
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import count, listing, num, point
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
-from chalkstep.lessons.kit.clustering import MOST_K, by_eye, pick_centre, run_steps
+from chalkstep.lessons.kit.clustering import MOST_K, pick_centre, run_steps
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.quizzing import by_eye
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Number, Setting, Values
 from chalkstep.lessons.kmeans.working import centre_table

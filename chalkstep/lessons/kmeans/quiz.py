@@ -6,15 +6,11 @@ from algorithms.base import Floats
 from algorithms.distances import euclidean
 from algorithms.kmeans import Assign, Draw, Move
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.asking import Amount, Amounts, Ask, DataRow
-from chalkstep.lessons.kit.clustering import (
-    MOST_TYPED,
-    as_shown,
-    by_eye,
-    pick_centre,
-    squared_distance_ask,
-)
+from chalkstep.lessons.kit.clustering import pick_centre, squared_distance_ask
+from chalkstep.lessons.kit.quizzing import MOST_TYPED, by_eye
 from chalkstep.lessons.kmeans.working import BY_HAND, NOT_DIVIDED, farthest_mover, shifts
 
 

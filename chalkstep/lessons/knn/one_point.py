@@ -14,9 +14,9 @@ from chalkstep.figures.geometry import ball
 from chalkstep.figures.panels import Across, Down, Figure, Trace, formula
 from chalkstep.figures.plane import Plane
 from chalkstep.figures.text import num, point
-from chalkstep.lessons.kit.clustering import by_eye
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
+from chalkstep.lessons.kit.quizzing import by_eye
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
 from chalkstep.lessons.knn.model import (

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from algorithms.base import Ints, Step
 from algorithms.knn import Answer, Sort, neighbour_weights, tally, weighted_mean
 from chalkstep.data.dataset import Dataset
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.text import elide, num
 from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.kit.asking import Amount, Ask, DataRow, Pick
-from chalkstep.lessons.kit.clustering import as_shown
 from chalkstep.lessons.knn.model import Model
 from chalkstep.lessons.knn.vote import LISTED, Vote
 

@@ -16,8 +16,9 @@ from algorithms.log_loss import (
 from algorithms.logistic import Update, descend, newton_direction, safe_share
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
-from chalkstep.figures.linear import equals, matrix, score_title, short_names, weight_words
+from chalkstep.figures.linear import matrix, score_title, short_names, weight_words
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import fixed, num, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned
@@ -177,7 +178,7 @@ def _update(
         share = f"1/{round(1 / after.rate)} " * (after.rate != 1)
         rule = f"weights − {share and share + '× '}Hessian⁻¹ × gradient"
         change = f"{share and f'({share})'}{{{matrix(hessian)}}}^{{-1}} {gradient}"
-    sign = equals(*operands)
+    sign = sign_after(*operands)
     latex = rf"{vector} \leftarrow {weights} - {change} {sign} {matrix(after.weights[0])}"
     return formula(latex, title=f"Next: {rule}", size=0)
 

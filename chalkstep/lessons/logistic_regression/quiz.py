@@ -10,10 +10,11 @@ from algorithms.classification_metrics import precision, recall
 from algorithms.log_loss import log_loss, sigmoid
 from algorithms.logistic import Update
 from chalkstep.data.dataset import Dataset
-from chalkstep.figures.linear import as_shown, weight_words
+from chalkstep.figures.linear import weight_words
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
-from chalkstep.lessons.kit.solving import worked_ask
+from chalkstep.lessons.kit.quizzing import worked_ask
 
 NO_BIAS = "That leaves out the bias b."
 WRONG_WAY_ROUND = "That is 1 − p. The sigmoid has exp(−z) in it, with a minus sign."

@@ -12,8 +12,8 @@ from algorithms.log_loss import indicators, log_loss, mean_loss, penalty_strengt
 from algorithms.polynomial import polynomial_features, polynomial_names, unscaled_weights
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.charts import axis, counting_axis
-from chalkstep.figures.linear import equals
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.scores import error_curves, error_words
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
@@ -128,7 +128,7 @@ def _cost(data: Dataset, model: LogisticRegression, terms: Floats) -> Formula:
     loss, squared = log_loss(z, Y).mean(), np.sum(model.coef_**2)
     return formula(
         rf"\text{{loss}} + \frac{{\lVert w \rVert^2}}{{2Cn}} = {num(loss)} + \frac{{{num(squared)}}}"
-        rf"{{2 \times {num(model.C)} \times {len(z)}}} {equals(loss, squared)} {num(model.loss_)}",
+        rf"{{2 \times {num(model.C)} \times {len(z)}}} {sign_after(loss, squared)} {num(model.loss_)}",
         size=0,
     )
 

@@ -11,9 +11,10 @@ from algorithms.binary_models import BinaryModels, binary_score
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import equals, signed_sum, worked_sum
+from chalkstep.figures.linear import signed_sum, worked_sum
 from chalkstep.figures.panels import Across, Down, Figure, Formula, Panel, Trace, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kit.lesson import Frame
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row
@@ -132,10 +133,10 @@ print("Training rows wrong:", (model.predict(X) != y).sum())""",
                 r"\textstyle\sum \alpha y \, K(\text{vector}, x) + b",
                 signed_sum([num(score - bias), num(bias)]),
             )
-            sign = equals(score - bias, bias)
+            sign = sign_after(score - bias, bias)
         else:
             rule, terms = r"w \cdot x + b", worked_sum(np.append(model.coef_, bias), self.query)
-            sign = equals(model.coef_, bias, self.query)
+            sign = sign_after(model.coef_, bias, self.query)
         return formula(
             rf"\text{{score}} = {rule}", f"= {terms} {sign} {num(score)}",
             title=f"{self.name(i)}, at {point(self.query)}", size=WORKING_SIZE,

@@ -8,10 +8,11 @@ from algorithms.base import Floats
 from algorithms.log_loss import softmax
 from algorithms.logistic import Update
 from algorithms.one_vs_one import is_tied, sum_confidence
-from chalkstep.figures.linear import as_shown, weight_words
+from chalkstep.figures.linear import weight_words
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.text import count, listing, num, point
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
-from chalkstep.lessons.kit.solving import worked_ask
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.logistic_regression.quiz import NO_BIAS, UPHILL
 
 NO_SUM = "That is exp(z) alone. Divide it by the sum over all the classes."

@@ -11,9 +11,10 @@ from algorithms.logistic import Update, descend
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis_around, chart, counting_axis, line
-from chalkstep.figures.linear import equals, matrix
+from chalkstep.figures.linear import matrix
 from chalkstep.figures.panels import Across, Down, Figure, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import fixed, num, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned, watched
@@ -83,7 +84,7 @@ def play(data: Dataset, values: Values) -> Run[Update]:
         )
         latex = f"g = {matrix(step.gradient[best])}"
         if not step.stop:
-            sign, after = equals(W[best], step.gradient[best]), steps[n + 1].weights[best]
+            sign, after = sign_after(W[best], step.gradient[best]), steps[n + 1].weights[best]
             latex += rf" \quad w - {num(model.learning_rate)} g {sign} {matrix(after)}"
         title = (
             f"{'Last' if step.stop else 'Next'} for {data.classes[best]}: g = mean (p − y) x + L2"

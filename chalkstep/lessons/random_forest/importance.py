@@ -12,10 +12,10 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style, tex
 from chalkstep.figures.charts import axis, chart, dots, labels, line
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.text import count, fixed, num, percent
 from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.ensembles.quiz import typed
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.ensembles.scripts import script
 from chalkstep.lessons.kit.lesson import SWEEP_PACE, Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned

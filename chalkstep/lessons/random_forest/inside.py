@@ -10,11 +10,11 @@ from algorithms.trees.impurity import shares
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import tex
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.text import count, elide, exact, listing, num
 from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.ensembles.arithmetic import Code
 from chalkstep.lessons.ensembles.member import Member, tree_setting
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.ensembles.scripts import EACH_NODE, script
 from chalkstep.lessons.kit.lesson import Run, Timeline
 from chalkstep.lessons.kit.settings import Values

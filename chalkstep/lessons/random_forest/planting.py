@@ -16,9 +16,9 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, line
 from chalkstep.figures.panels import Across, Down, Figure, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.text import count, num, percent
 from chalkstep.lessons.ensembles.member import opener
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.ensembles.scripts import judged, script
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned

@@ -5,10 +5,10 @@ import numpy as np
 from algorithms.base import Floats, Ints
 from algorithms.trees.forest import Plant
 from chalkstep.data.dataset import Dataset
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.ensembles.quiz import running_mean
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.asking import Amount, Ask
 
 

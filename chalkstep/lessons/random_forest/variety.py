@@ -9,11 +9,11 @@ from algorithms.trees.model import most_likely
 from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures.panels import Across, Down, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.scores import parts
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
 from chalkstep.lessons.ensembles.quiz import typed
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.ensembles.scripts import judged, script
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import thinned

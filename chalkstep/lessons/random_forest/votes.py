@@ -14,11 +14,11 @@ from chalkstep.figures import style, tex
 from chalkstep.figures.charts import axis, axis_around, chart, counting_axis, dots, line
 from chalkstep.figures.panels import Across, Down, Figure, Handles, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.text import count, fixed, num
 from chalkstep.figures.trees.words import shortened
 from chalkstep.lessons.ensembles.member import opener
 from chalkstep.lessons.ensembles.quiz import running_mean, typed
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.ensembles.scripts import script
 from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline

@@ -12,9 +12,9 @@ from algorithms.smo import primal_objective, slacks
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import dots
-from chalkstep.figures.linear import equals
 from chalkstep.figures.panels import Button, Buttons, Figure, Handles, Panel, Trace
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Points, Values
@@ -76,7 +76,7 @@ class Board:
         cost = primal_objective(self.y, decisions, squared, model.C)
         return (
             rf"{HALF_SQUARE} + C \textstyle\sum \xi = {num(squared / 2)} + "
-            rf"{num(model.C)} \times {num(slack)} {equals(squared / 2, slack)} {num(cost)}"
+            rf"{num(model.C)} \times {num(slack)} {sign_after(squared / 2, slack)} {num(cost)}"
         )
 
     def slack_lines(self, model: SVC) -> Trace:

@@ -11,9 +11,10 @@ from algorithms.smo import Dual, dual_objective, half_width, primal_objective, s
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import equals, score_title, signed_sum
+from chalkstep.figures.linear import score_title, signed_sum
 from chalkstep.figures.margins import MARGIN_KEY, SUPPORT_KEY
 from chalkstep.figures.panels import Across, Button, Down, Panel, Row, Table, formula
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num, point
 from chalkstep.lessons.kit.asking import Ask
@@ -175,7 +176,7 @@ def _working(stage: int, board: Board, model: SVC, width: float) -> Panel:
     elif stage == 1:
         lines = [
             r"\text{half-width} = \frac{1}{\lVert w \rVert} = "
-            + rf"\frac{{1}}{{\sqrt{{{squares}}}}} {equals(w)} {fixed(width, 4)}"
+            + rf"\frac{{1}}{{\sqrt{{{squares}}}}} {sign_after(w)} {fixed(width, 4)}"
         ]
     elif stage == 2:
         pairs = zip(model.dual_coef_[0], model.support_vectors_, strict=True)
@@ -183,7 +184,7 @@ def _working(stage: int, board: Board, model: SVC, width: float) -> Panel:
         shown = terms if len("".join(terms)) <= 60 else [*terms[:2], r"\cdots"]
         lines = [
             rf"w = \textstyle\sum \alpha y x = {vector}",
-            f"{equals(model.dual_coef_, model.support_vectors_)} {signed_sum(shown)}",
+            f"{sign_after(model.dual_coef_, model.support_vectors_)} {signed_sum(shown)}",
         ]
     else:
         lines = [r"\xi = \max(0,\ 1 - y f(x))", board.objective(model)]

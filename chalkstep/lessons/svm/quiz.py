@@ -8,10 +8,10 @@ from algorithms import SVC
 from algorithms.base import Floats
 from algorithms.smo import half_width
 from chalkstep.data.dataset import Dataset
-from chalkstep.figures.linear import as_shown
+from chalkstep.figures.rounding import as_shown
 from chalkstep.figures.text import fixed
 from chalkstep.lessons.kit.asking import Ask, DataRow, Pick
-from chalkstep.lessons.kit.solving import worked_ask
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.svm.board import ON_MARGIN
 
 FULL_WIDTH = "That is the whole width, from edge to edge. Each side has half of it."

@@ -21,17 +21,18 @@ from algorithms.svm import Optimise
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, counting_axis, dots, line
-from chalkstep.figures.linear import as_shown, equals
 from chalkstep.figures.margins import MARGIN_KEY, Surface
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
+from chalkstep.figures.rounding import as_shown, sign_after
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
 from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.long_runs import watched
+from chalkstep.lessons.kit.quizzing import worked_ask
 from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Values
-from chalkstep.lessons.kit.solving import solving, taming_large_values, worked_ask
+from chalkstep.lessons.kit.solving import solving, taming_large_values
 from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.board import MOVED, Board
 from chalkstep.lessons.svm.model import KERNEL_SETTINGS, PAIRS, C, machine, needs
@@ -93,7 +94,7 @@ def play(original: Dataset, values: Values) -> Run[int]:
                 line(*so_far, key.colour),
                 dots(pairs[k : k + 1], heights[k : k + 1], key.colour, 10),
             ]
-        sign = equals(step.primal, step.dual).replace(r"\approx", "≈")
+        sign = sign_after(step.primal, step.dual).replace(r"\approx", "≈")
         gap = f"Duality gap: {num(step.primal)} − {num(step.dual)} {sign} {num(step.gap)}"
         side = [
             _table(data, before, step, model.C),
@@ -223,7 +224,7 @@ def _working(before: Optimise, step: Optimise, penalty: float) -> Formula:
     (i, j), (to_rise, to_fall) = step.pair, room_for(before, step.pair, penalty)
     errors = step.y - before.decisions
     moved = pair_step(step.residual_gap, step.curvature, to_rise, to_fall)
-    sign = "=" if moved in (to_rise, to_fall) else equals(errors[[i, j]], step.curvature)
+    sign = "=" if moved in (to_rise, to_fall) else sign_after(errors[[i, j]], step.curvature)
     return formula(
         rule,
         rf"\phantom{{t}} = \min\left(\frac{{{num(errors[i], 4)} - {term(num(errors[j], 4))}}}"

@@ -11,10 +11,11 @@ from chalkstep.data.dataset import Dataset, Unsuitable
 from chalkstep.figures import style
 from chalkstep.figures.charts import dots
 from chalkstep.figures.contours import Scores
-from chalkstep.figures.linear import equals, worked_sum
+from chalkstep.figures.linear import worked_sum
 from chalkstep.figures.margins import Surface
 from chalkstep.figures.panels import Across, Buttons, Down, Handles, Panel, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import count, fixed, num, percent, point
 from chalkstep.lessons.kit.lesson import Frame, Run, Timeline
 from chalkstep.lessons.kit.script import Script, written
@@ -80,7 +81,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     working = [
         rf"\text{{row {row}'s distance}} = y \, (w \cdot x + b) \,/\, \lVert w \rVert",
         rf"= {'−' * bool(y[nearest] < 0)}({worked_sum(np.append(w, b), data.Z[nearest])})"
-        rf" \,/\, {num(length)} {equals(w, b, data.Z[nearest], length)} {num(margins[nearest])}",
+        rf" \,/\, {num(length)} {sign_after(w, b, data.Z[nearest], length)} {num(margins[nearest])}",
     ]
     captions = [
         "Drag the two diamonds to part the classes, with as much room on each side as you can.",

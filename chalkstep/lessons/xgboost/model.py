@@ -18,13 +18,13 @@ from algorithms.trees.xgboost_rules import (
     soft_threshold,
 )
 from chalkstep.data.dataset import Dataset
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import exact, num
 from chalkstep.lessons.ensembles.arithmetic import Arithmetic, Code, Stage
 from chalkstep.lessons.ensembles.boosted import RATE, Boosted
 from chalkstep.lessons.ensembles.inputs import needs
 from chalkstep.lessons.ensembles.quiz import typed
-from chalkstep.lessons.ensembles.rounding import equals
 from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.lesson import Contender
 from chalkstep.lessons.kit.settings import Ladder, Number, Values
