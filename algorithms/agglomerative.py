@@ -32,6 +32,9 @@ class Merge(Step):
     height: float
     remaining: int
 
+    def __post_init__(self) -> None:
+        """There are no arrays here to protect."""
+
 
 @dataclass(frozen=True, eq=False)
 class Cut(Step):
@@ -83,7 +86,7 @@ class Table:
     def merge(self, a: int, b: int) -> None:
         """Row b becomes the merged cluster, and row a goes out of use."""
         D, sizes = self.distances, self.sizes
-        merged = self.rule(self.row(a), self.row(b), D[a, b], sizes[a], sizes[b], sizes)
+        merged = self.rule(self.row(a), self.row(b), D.item(a, b), sizes[a], sizes[b], sizes)
         merged[b] = self.gone[a] = np.inf
         D[b] = D[:, b] = merged
         sizes[b] += sizes[a]
@@ -99,19 +102,19 @@ def find_merges(table: Table) -> list[tuple[float, int, int]]:
     n = len(table.sizes)
     merges: list[tuple[float, int, int]] = []
     chain: list[int] = []
-    heights = np.zeros(n)
+    heights = [0.0] * n
     while len(merges) < n - 1:
         if not chain:
             chain.append(int(table.gone.argmin()))
         row = table.row(chain[-1])
         nearest = int(row.argmin())
-        if len(chain) == 1 or row[nearest] < row[chain[-2]]:
+        if len(chain) == 1 or row.item(nearest) < row.item(chain[-2]):
             chain.append(nearest)
             continue
         a, b = sorted([chain.pop(), chain.pop()])
         # Rounding must not put a merge below the ones that it builds on.
-        heights[b] = max(row[nearest], heights[a], heights[b])
-        merges.append((float(heights[b]), a, b))
+        heights[b] = max(row.item(nearest), heights[a], heights[b])
+        merges.append((heights[b], a, b))
         table.merge(a, b)
     return sorted(merges, key=lambda merge: merge[0])
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.base import Floats, Ints
+from algorithms.base import Bools, Floats, Ints
 
 CELLS = 50_000  # The size of table to work on at once: it fits in the processor's cache.
 
@@ -23,7 +23,8 @@ def squared_euclidean(A: Floats, B: Floats) -> Floats:
 
 def euclidean(A: Floats, B: Floats) -> Floats:
     """√Σ (a - b)²: the straight line."""
-    return np.sqrt(squared_euclidean(A, B))
+    squared = squared_euclidean(A, B)
+    return np.sqrt(squared, out=squared)
 
 
 def manhattan(A: Floats, B: Floats) -> Floats:
@@ -84,4 +85,11 @@ def nearest_first(distances: Floats) -> Ints:
 
 def first_nearest(distances: Floats) -> Ints:
     """For each column, its nearest row, with ties settled as in `nearest_first`."""
-    return (distances <= distances.min(axis=0) * (1 + 1e-11)).argmax(axis=0)
+    return first_true(distances <= distances.min(axis=0) * (1 + 1e-11))
+
+
+def first_true(table: Bools) -> Ints:
+    """`table.argmax(axis=0)` when each column has a True, but sooner: it works along the rows."""
+    n = len(table)
+    countdown = np.arange(n, 0, -1, dtype=np.min_scalar_type(n))
+    return n - (table.T * countdown).T.max(axis=0).astype(np.intp)

@@ -13,8 +13,10 @@ LARGEST = 1e100  # Squares of larger numbers, and sums of those, would overflow.
 def as_matrix(X: ArrayLike, *, gaps: bool = False) -> NDArray[np.float64]:
     """A new table of floats. Missing cells become NaN, and are allowed only with `gaps`."""
     cells = as_table(X)
+    if cells.dtype == object:
+        cells = np.where(is_missing(cells), np.nan, cells)
     try:
-        rows = np.where(is_missing(cells), np.nan, cells).astype(float)
+        rows = cells.astype(float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"X must hold numbers only ({error}).") from None
     _require_finite("X", rows[~np.isnan(rows)] if gaps else rows)

@@ -39,7 +39,7 @@ def scale_gamma(X: Floats) -> float:
 
 def add_squared_radius(X: Floats) -> Floats:
     """(x₁, x₂) → (x₁, x₂, x₁² + x₂²): the outer ring rises above the inner one."""
-    return np.column_stack([X, np.sum(X**2, axis=1)])
+    return np.column_stack([X, sum(x**2 for x in X.T)])
 
 
 def add_squared_product(X: Floats) -> Floats:
@@ -105,10 +105,11 @@ class Kernel:
         if self.name == "rbf":  # A bump in the plane is a bump along x times a bump along y.
             across, up = self(x[:, None], vectors[:, :1]), self(y[:, None], vectors[:, 1:])
             return (up * weights) @ across.T
-        degree, gamma, coef0 = (
-            (self.degree, self.gamma, self.coef0) if self.name == "poly" else (1, 1, 0)
-        )
-        # So too each term of φ is a power of x times a power of y.
+        if self.name == "linear":
+            w = weights @ vectors
+            return np.add.outer(w[1] * y, w[0] * x)
+        degree, gamma, coef0 = self.degree, self.gamma, self.coef0
+        # Each term of φ is a power of x times a power of y.
         w = weights @ polynomial_map(vectors, degree, gamma, coef0)
         across = weighted_terms(np.column_stack([x, np.ones(len(x))]), degree, [1] * len(w))
         up = polynomial_map(np.column_stack([np.ones(len(y)), y]), degree, gamma, coef0)

@@ -75,9 +75,9 @@ def assign_points(X: Floats, centres: Floats) -> Ints:
 
 def move_centres(X: Floats, labels: Ints, k: int) -> Floats:
     """The mean of each cluster. A centre with no points restarts at the worst-served point."""
+    members = labels == np.arange(k)[:, None]
     sizes = np.bincount(labels, minlength=k)
-    sums = np.column_stack([np.bincount(labels, feature, k) for feature in X.T])
-    centres = sums / np.maximum(sizes, 1)[:, None]
+    centres = members @ X / np.maximum(sizes, 1)[:, None]
     placed = sizes > 0
     for empty in np.flatnonzero(~placed):
         centres[empty] = X[squared_euclidean(centres[placed], X).min(axis=0).argmax()]
@@ -87,7 +87,9 @@ def move_centres(X: Floats, labels: Ints, k: int) -> Floats:
 
 def sum_of_squares(X: Floats, centres: Floats, labels: Ints) -> float:
     """What k-means lowers. No step can raise it, which is why the loop always ends."""
-    return float(np.sum((X - centres[labels]) ** 2))
+    gaps = centres.take(labels, axis=0)
+    gaps -= X
+    return float(np.vdot(gaps, gaps))
 
 
 @dataclass(eq=False)

@@ -11,10 +11,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from algorithms.base import Classifier, Estimator, Floats, Ints, Regressor, Step
-from algorithms.distances import euclidean, hamming, manhattan, minkowski, nearest_first
+from algorithms.distances import euclidean, first_true, hamming, manhattan, minkowski, nearest_first
 from algorithms.inputs import (
     as_classes,
     as_table,
@@ -24,7 +24,7 @@ from algorithms.inputs import (
     require_one_of,
     require_whole,
 )
-from algorithms.neighbour_search import Metric, nearest_rows, search
+from algorithms.neighbour_search import Metric, measure, nearest_rows, shortlists
 
 METRICS = {"euclidean": euclidean, "manhattan": manhattan, "hamming": hamming}
 
@@ -72,12 +72,13 @@ def neighbour_weights(distances: Floats, weights: str) -> Floats:
 
 def tally(labels: Ints, weights: Floats, n_classes: int) -> Floats:
     """Each class's votes after one neighbour, after two, and so on to the last."""
-    return np.array([np.cumsum(weights * (labels == c), axis=-1) for c in range(n_classes)])
+    votes = weights * np.equal.outer(np.arange(n_classes), labels)
+    return np.cumsum(votes, axis=-1, out=votes)
 
 
 def plurality(votes: Floats) -> Ints:
     """The class with most votes, majority or not. A tie goes to the first in sorted order."""
-    return np.argmax(votes >= votes.max(axis=0) * (1 - 1e-11), axis=0)
+    return first_true(votes >= votes.max(axis=0) * (1 - 1e-11))
 
 
 def weighted_mean(values: Floats, weights: Floats) -> Floats:
@@ -104,7 +105,7 @@ class _Neighbours(Estimator):
             self._codes = {cell: code for code, cell in enumerate(set(as_table(X).flat))}
         self._X = self._training_rows(self._coded(X))
         self._note_columns(X, self._X.shape[1])
-        self._remember_answers(y, len(self._X))
+        self._y, self._answer_type = self._read_answers(y, len(self._X))
         self.n_samples_fit_ = len(self._X)
         yield Remember(self.n_samples_fit_)
 
@@ -126,12 +127,13 @@ class _Neighbours(Estimator):
     def predict_for_each_k(self, X: ArrayLike, ks: Sequence[int]) -> NDArray[Any]:
         """A row of predictions for each k. One sort of the neighbours serves them all."""
         queries, lasts = self._queries(X, max(ks)), [k - 1 for k in ks]
-        groups, answers = [], []
-        for which, distances, nearest in search(queries, self._X, max(ks), self._distances):
-            groups.append(which)
-            answers.append(self._decide(nearest, neighbour_weights(distances, self.weights), lasts))
-        predictions = np.empty((len(queries), len(ks)), answers[0].dtype)
-        predictions[np.concatenate(groups)] = np.concatenate(answers)
+        predictions = np.empty((len(queries), len(ks)), self._answer_type)
+        for which, rows in shortlists(queries, self._X, max(ks), self._distances):
+            # Where all the rows within reach agree, one query speaks for its whole group.
+            asked = queries.take(which if np.ptp(self._y[rows]) else which[:1], axis=0)
+            distances, nearest = measure(asked, self._X, rows, max(ks), self._distances)
+            weights = neighbour_weights(distances, self.weights)
+            predictions[which] = self._decide(nearest, weights, lasts)
         return predictions.T
 
     def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
@@ -157,7 +159,8 @@ class _Neighbours(Estimator):
         codes = [[self._codes.get(cell, -1) for cell in row] for row in cells]
         return np.where(is_missing(cells), np.nan, codes)
 
-    def _remember_answers(self, y: ArrayLike | None, n: int) -> None:
+    def _read_answers(self, y: ArrayLike | None, n: int) -> tuple[NDArray[Any], DTypeLike]:
+        """y as numbers, and the type of a prediction."""
         raise NotImplementedError
 
     def _decide(self, nearest: Ints, weights: Floats, lasts: list[int]) -> NDArray[Any]:
@@ -173,8 +176,9 @@ class KNeighborsClassifier(_Neighbours, Classifier):
         votes = tally(self._y[nearest], weights, len(self.classes_))[..., -1]
         return (votes / votes.sum(axis=0)).T
 
-    def _remember_answers(self, y: ArrayLike | None, n: int) -> None:
-        self.classes_, self._y = as_classes(y, n)
+    def _read_answers(self, y: ArrayLike | None, n: int) -> tuple[NDArray[Any], DTypeLike]:
+        self.classes_, codes = as_classes(y, n)
+        return codes, self.classes_.dtype
 
     def _decide(self, nearest: Ints, weights: Floats, lasts: list[int]) -> NDArray[Any]:
         votes = tally(self._y.take(nearest), weights, len(self.classes_))
@@ -182,8 +186,8 @@ class KNeighborsClassifier(_Neighbours, Classifier):
 
 
 class KNeighborsRegressor(_Neighbours, Regressor):
-    def _remember_answers(self, y: ArrayLike | None, n: int) -> None:
-        self._y = as_targets(y, n)
+    def _read_answers(self, y: ArrayLike | None, n: int) -> tuple[NDArray[Any], DTypeLike]:
+        return as_targets(y, n), float
 
     def _decide(self, nearest: Ints, weights: Floats, lasts: list[int]) -> Floats:
         return weighted_mean(self._y[nearest], weights)[..., lasts]

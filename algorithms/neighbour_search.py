@@ -1,8 +1,8 @@
 """Find each query's k nearest rows without measuring every distance. The answer is still exact.
 
-Take a group of queries, all within r of some centre, and let d be the distance from that centre to
-its k-th nearest row. Every query then has k rows within d + r, so a row more than d + 2r from the
-centre is of no use to any of them. Halving the group again and again leaves few rows to measure.
+Draw a box round a group of queries, and measure from each row to the box's farthest corner. If d is
+the k-th smallest of those distances, every query has k rows within d. So a row more than d from the
+box is of no use to any of them. Halving the group again and again leaves few rows to measure.
 
 With many features no group is small enough for that. Instead, |a - b|² = a² - 2ab + b² is estimated
 by one matrix product, and only rows within rounding error of the k-th best are measured properly.
@@ -23,26 +23,27 @@ GROUP = 32  # Queries that are estimated together.
 
 def nearest_rows(queries: Floats, X: Floats, k: int, metric: Metric) -> tuple[Floats, Ints]:
     """For each query, its k smallest distances in order, and the rows at those distances."""
-    found = search(queries, X, k, metric)
-    which, distances, nearest = (np.concatenate(part) for part in zip(*found, strict=True))
-    return distances[which.argsort()], nearest[which.argsort()]
+    distances, nearest = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
+    for which, rows in shortlists(queries, X, k, metric):
+        distances[which], nearest[which] = measure(queries.take(which, axis=0), X, rows, k, metric)
+    return distances, nearest
 
 
-def search(
-    queries: Floats, X: Floats, k: int, metric: Metric
-) -> Iterator[tuple[Ints, Floats, Ints]]:
-    """Group by group: which queries, their k smallest distances, and the rows at those distances."""
+def measure(queries: Floats, X: Floats, rows: Ints, k: int, metric: Metric) -> tuple[Floats, Ints]:
+    """`nearest_rows`, among just these rows."""
+    distances = metric(queries, X.take(rows, axis=0))
+    nearest = nearest_first(distances)[:, :k]
+    cells = nearest + len(rows) * np.arange(len(queries))[:, None]
+    return distances.take(cells), rows.take(nearest)
+
+
+def shortlists(queries: Floats, X: Floats, k: int, metric: Metric) -> Iterator[tuple[Ints, Ints]]:
+    """Group by group: which queries, and the rows that could be among their k nearest."""
     by_feature = np.ascontiguousarray(queries.T)
     scattered = np.count_nonzero(np.ptp(by_feature, axis=1)) > FEW_FEATURES
     if metric is euclidean and scattered and len(X) > GROUP * k:
-        shortlists = by_estimating(queries, X, k)
-    else:
-        shortlists = by_halving(by_feature, X, k, metric)
-    for which, rows in shortlists:
-        distances = metric(by_feature.take(which, axis=1).T, X.take(rows, axis=0))
-        nearest = nearest_first(distances)[:, :k]
-        cells = nearest + len(rows) * np.arange(len(which))[:, None]
-        yield which, distances.take(cells), rows.take(nearest)
+        return by_estimating(queries, X, k)
+    return by_halving(by_feature, X, k, metric)
 
 
 def by_halving(
@@ -53,11 +54,12 @@ def by_halving(
     while groups:
         which, rows = groups.pop()
         group = by_feature.take(which, axis=1)
-        rows = rows[within_reach(group.T, X.take(rows, axis=0), k, metric)]
+        low, high = group.min(axis=1), group.max(axis=1)
+        rows = rows[within_reach(low, high, X.take(rows, axis=0), k, metric)]
         if len(which) <= FEW_QUERIES or len(which) * len(rows) <= FEW_PAIRS:
             yield which, rows
         else:
-            widest, half = group[np.ptp(group, axis=1).argmax()], len(which) // 2
+            widest, half = group[(high - low).argmax()], len(which) // 2
             order = which[np.argpartition(widest, half)]
             groups += [(order[:half], rows), (order[half:], rows)]
 
@@ -75,10 +77,9 @@ def by_estimating(queries: Floats, X: Floats, k: int) -> Iterator[tuple[Ints, In
         yield which, np.flatnonzero((estimates <= limits[:, None]).any(axis=0))
 
 
-def within_reach(group: Floats, X: Floats, k: int, metric: Metric) -> Ints:
-    """The rows of X that could be among the k nearest to some query in the group."""
-    centre = group.mean(axis=0, keepdims=True)
-    r = metric(centre, group).max()
-    from_centre = metric(centre, X)[0]
-    d = np.partition(from_centre, k - 1)[k - 1]
-    return np.flatnonzero(from_centre <= (d + 2 * r) * (1 + 1e-9))
+def within_reach(low: Floats, high: Floats, X: Floats, k: int, metric: Metric) -> Ints:
+    """The rows of X that could be among the k nearest to some query in the box."""
+    below, above = low - X, X - high
+    to_box, to_corner = np.maximum(np.maximum(below, above), 0), np.minimum(below, above)
+    least, most = metric(np.zeros((1, len(low))), np.vstack([to_box, to_corner])).reshape(2, -1)
+    return np.flatnonzero(least <= np.partition(most, k - 1)[k - 1] * (1 + 1e-9))

@@ -161,8 +161,8 @@ class Dual:
 
     def move_pair(self, i: int, j: int, gap: float, curvature: float) -> None:
         """Raise β at i and lower it at j by the same amount, and bring the residuals up to date."""
-        betas, high, low = self.betas, self.high[i], self.low[j]
-        to_rise, to_fall = high - betas[i], betas[j] - low
+        betas, high, low = self.betas, self.high.item(i), self.low.item(j)
+        to_rise, to_fall = high - betas.item(i), betas.item(j) - low
         step = pair_step(gap, curvature, to_rise, to_fall)
         full, empty = step >= to_rise * (1 - 1e-12), step >= to_fall * (1 - 1e-12)
         betas[i] = high if full else betas[i] + step

@@ -139,7 +139,7 @@ class SVC(Solver, Classifier):
         moved, pairs = X - self._origin, class_pairs(len(self.classes_))
         betas, biases, ends = np.zeros((len(pairs), len(X))), np.zeros(len(pairs)), []
         for machine, sides in enumerate(pairs):
-            rows = np.flatnonzero(np.isin(codes, sides))
+            rows = np.flatnonzero((codes == sides[0]) | (codes == sides[1]))
             points = moved[rows]
             dual = Dual(points, np.where(codes[rows] == sides[1], 1.0, -1.0), self.kernel_, self.C)
             if shares is not None and not dual.hard:

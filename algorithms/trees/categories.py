@@ -30,7 +30,9 @@ class Bid(NamedTuple):
 
 
 def bid_of_categories(task: Task, feature: int, codes: Floats, parts: Floats, slack: float) -> Bid:
-    present, place, n_rows = np.unique(codes, return_inverse=True, return_counts=True)
+    present = np.unique(codes)
+    place = present.searchsorted(codes)
+    n_rows = np.bincount(place)
     sums = np.array([np.bincount(place, part) for part in parts], float)
     if task.rules.multiway:
         return branch_for_each(task, feature, present, n_rows, sums)
@@ -69,7 +71,7 @@ def best_subsets(task: Task, present: Floats, n_rows: Ints, sums: Floats, slack:
     and cut like numbers. For regression and for two classes, that still finds the best subset.
     """
     _, criterion, rules = task
-    k, table = len(present), np.vstack([sums, n_rows])
+    k, table = len(present), np.concatenate([sums, n_rows[None]])
     if k <= TRY_ALL_UP_TO:
         left, right = table @ every_subset(k), table @ ~every_subset(k)
     else:
@@ -78,7 +80,8 @@ def best_subsets(task: Task, present: Floats, n_rows: Ints, sums: Floats, slack:
         left = running[..., :-1].reshape(len(table), -1)
         right = (running[..., -1:] - running[..., :-1]).reshape(len(table), -1)
     whole = sums.sum(axis=1)
-    saving = criterion.cost(whole) - criterion.cost(left[:-1]) - criterion.cost(right[:-1])
+    costs = criterion.cost(np.concatenate([whole[:, None], left[:-1], right[:-1]], axis=1))
+    saving = costs[0] - costs[1:].reshape(2, -1).sum(axis=0)
     gain = criterion.gain(saving, criterion.weight(whole))
     gain[np.minimum(left[-1], right[-1]) < rules.min_samples_leaf] = -np.inf
     best = int(np.argmax(gain >= gain.max() - slack))

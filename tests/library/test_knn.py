@@ -31,6 +31,17 @@ def test_agrees_with_scikit_learn(metric, weights, seed):
     )
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "hamming"])
+def test_a_grid_gets_what_measuring_every_row_would_give(metric):
+    X = np.random.default_rng(0).integers(0, 60, (300, 2))
+    y, grid = np.where(X.sum(axis=1) > 60, "far", "near"), np.argwhere(np.ones((70, 70))) - 5
+    distances = cdist(grid, X, metric.replace("manhattan", "cityblock"))
+    nearest = np.argsort(distances, axis=1, kind="stable")[:, :3]
+    model = KNeighborsClassifier(3, metric=metric).fit(X, y)
+    np.testing.assert_array_equal(model.kneighbors(grid)[1], nearest)
+    np.testing.assert_array_equal(model.predict(grid), np.sort(y[nearest])[:, 1])
+
+
 def test_one_sort_gives_what_each_k_would_even_among_ties():
     rng = np.random.default_rng(0)
     X, y, queries = (
