@@ -80,6 +80,8 @@ def _serve(arguments: argparse.Namespace) -> None:
         sys.exit(f"Port {port} is in use. Choose another with --port.")
     options = [f"--server.port={port}", *(_share(port) if arguments.share else [])]
 
+    # With a thread for each core, one visitor's matrices would take every core from the class.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from streamlit.web import cli
 
     if not arguments.no_browser:

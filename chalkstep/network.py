@@ -1,4 +1,4 @@
-"""This machine's addresses, read from its own interfaces. Nothing is sent anywhere."""
+"""This machine's addresses, read from its own interfaces, and its limit on connections."""
 
 import socket
 import struct
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from ipaddress import IPv4Address
 
+_DESCRIPTORS = 10_240  # The most that macOS gives.
 # How the names begin of interfaces that lead to containers, virtual machines and tunnels.
 _VIRTUAL = (
     "docker",
@@ -21,6 +22,17 @@ _VIRTUAL = (
     "tail",
     "wg",
 )
+
+
+def allow_a_crowd() -> None:
+    """Each visitor holds several file descriptors, and the usual limit is 256 or 1,024 in all."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _DESCRIPTORS if hard == resource.RLIM_INFINITY else min(_DESCRIPTORS, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def own_addresses() -> list[str]:

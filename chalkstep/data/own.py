@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -40,10 +41,11 @@ class OwnTable:
     _targets: dict[Any, bool] = field(default_factory=dict, init=False)
     _classes: dict[Any, list[str]] = field(default_factory=dict, init=False)
     _datasets: LRUCache[Any, Dataset] = field(default_factory=lambda: LRUCache(2), init=False)
+    _preparing: threading.Condition = field(default_factory=threading.Condition, init=False)
 
     @cached_property
     def id(self) -> str:
-        """Not made from the cells, so that two visitors never share anything cached."""
+        """Not made from the cells, so that only those who hold this very object share what is cached."""
         return secrets.token_hex(16)
 
     @cached_property
@@ -77,7 +79,7 @@ class OwnTable:
     def classes(self, name: str) -> list[str]:
         return class_names(self.table[name].dropna())[1]
 
-    @cachedmethod(lambda self: self._datasets)
+    @cachedmethod(lambda self: self._datasets, condition=lambda self: self._preparing)
     def prepared(self, recipe: Recipe) -> Dataset:
         return replace(prepare(self.table, recipe, self.before), extents=self.extents)
 

@@ -18,6 +18,7 @@ from chalkstep.sharing import open_link
 from chalkstep.ui import player, sheet
 from chalkstep.ui.controls import widget
 from chalkstep.ui.lesson_page import progress_bar
+from chalkstep.ui.runs import job_for
 from chalkstep.ui.visit import Visit
 
 
@@ -69,9 +70,9 @@ def show(link: Link) -> None:
         st.session_state["contest"] = contest
     setup = contest.set_up(lesson)
     controls, stage = st.columns([1, 3.6], gap="medium")
-    with stage, progress_bar():
+    with stage, progress_bar(), job_for(setup) as job:
         player.screen(contest, lesson, setup, None)
-        player.feed(setup, None)
+        player.feed(job)
         score = _score(challenge, setup)
     with controls:
         html = render("score.html", challenge=challenge, score=score)

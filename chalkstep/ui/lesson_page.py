@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import streamlit as st
 
@@ -16,12 +16,15 @@ from chalkstep.lessons.kit.suiting import suited
 from chalkstep.ui import player, practise, share
 from chalkstep.ui.controls import bound, sidebar
 from chalkstep.ui.offers import offer
+from chalkstep.ui.runs import job_for
 from chalkstep.ui.shell import DATA_PAGE, clear_the_window
+from chalkstep.ui.turns import after_pictures
 from chalkstep.ui.visit import Visit, current_visit
 
 # Seconds left to the browser to paint a new picture. Sent at once, the controls would be redrawn
 # before it, and on a laptop the making of the other frames would slow it too.
 PAINT_FIRST = 0.07
+A_WHILE = 0.7  # Seconds of waiting, after which a visitor is shown the controls and a progress bar.
 
 
 def show(lesson: Lesson) -> None:
@@ -30,22 +33,28 @@ def show(lesson: Lesson) -> None:
     setup = visit.set_up(lesson)
     if visit.present:
         clear_the_window()
-    with st.container(key="lesson"), progress_bar():
+    with st.container(key="lesson"), progress_bar(), job_for(setup) as job:
         heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
         stage = st.container()
         # The picture goes out first: it is what the visitor is waiting for.
-        run, frame = (None, None) if arriving else player.preview(setup, visit.step)
+        frame = None if arriving else job.preview(visit.step)
         with stage:
             player.screen(visit, lesson, setup, frame)
+            fed = job.ready(0 if frame else A_WHILE)
+            playable = fed and player.feed(job)
         if frame:
             time.sleep(PAINT_FIRST)
         instead = st.container(key="instead")
         if not visit.present:
-            with heading:
-                _heading(visit, lesson, setup)
-            sidebar(visit, setup, hidden=visit.hidden)
-            _foot(visit, lesson)
-        if not player.feed(setup, run) and "data" in setup.link.values:
+            with after_pictures() if fed else nullcontext():
+                with heading:
+                    _heading(visit, lesson, setup)
+                sidebar(visit, setup, hidden=visit.hidden)
+                _foot(visit, lesson)
+        if not fed:
+            with stage:
+                playable = player.feed(job)
+        if not playable and "data" in setup.link.values:
             with instead:
                 _other_lessons(visit, lesson, setup)
     if visit.sharing is not None:
@@ -104,7 +113,7 @@ def _heading(visit: Visit, lesson: Lesson, setup: Setup) -> None:
 def progress_bar() -> Iterator[None]:
     """Appears once work has taken a while. Each update also lets Streamlit end outdated work."""
     slot = st.container(key="progress").empty()
-    due = time.monotonic() + 0.7
+    due = time.monotonic() + A_WHILE
 
     def report(share: float) -> None:
         nonlocal due

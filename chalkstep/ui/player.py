@@ -4,26 +4,21 @@ It is two components. The *screen* says which run to show, and may carry the one
 that a changed setting is painted before the other frames are made. The *feed* carries the whole run.
 """
 
-import gzip
-import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import streamlit as st
-from cachetools import LRUCache, cached
 
-from chalkstep.data.dataset import Unsuitable
-from chalkstep.lessons.kit.lesson import Lesson, Run
+from chalkstep.lessons.kit.lesson import Lesson
 from chalkstep.lessons.kit.link import parse_query
-from chalkstep.lessons.kit.packing import pack, pack_refusal, unpacked
+from chalkstep.lessons.kit.packing import unpacked
 from chalkstep.lessons.kit.setup import Setup
 from chalkstep.paths import ASSETS
 from chalkstep.ui import editing
+from chalkstep.ui.runs import Job
 from chalkstep.ui.server import FOLDER
 from chalkstep.ui.visit import Visit
-
-_PACKED: LRUCache[str, tuple[bytes, bool]] = LRUCache(200_000_000, lambda entry: len(entry[0]))
 
 
 @cache
@@ -35,25 +30,6 @@ def component(role: str, module: str = "streamlit.js", *styles: str) -> Callable
     """
     css = "".join((ASSETS / "player" / name).read_text("utf-8") for name in styles) or None
     return st.components.v2.component(f"chalkstep_{role}", js=js, css=css, isolate_styles=False)
-
-
-def preview(setup: Setup, step: str) -> tuple[Run[Any] | None, str | None]:
-    """The run and its frame at `step`, unless the whole run is ready to send."""
-    if setup.id in _PACKED:
-        return None, None
-    try:
-        run = setup.run()
-        last = len(run.steps) - 1
-        index = (
-            last
-            if step == "last"
-            else min(int(step[:9]), last)
-            if step.isdecimal()
-            else run.start % len(run.steps)
-        )
-        return run, pack(run, only=index).decode()
-    except Unsuitable:
-        return None, None
 
 
 def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> None:
@@ -106,18 +82,8 @@ def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> Non
     )
 
 
-def feed(setup: Setup, run: Run[Any] | None) -> bool:
+def feed(job: Job) -> bool:
     """False if there was no run to send, only the reason why."""
-    packed, playable = _packed(setup, run)
-    component("feed")(key="feed", data=packed)
-    return playable
-
-
-# The condition makes everyone who opens one link at once wait for a single computation.
-@cached(_PACKED, key=lambda setup, run: setup.id, condition=threading.Condition())
-def _packed(setup: Setup, run: Run[Any] | None) -> tuple[bytes, bool]:
-    try:
-        frames, playable = pack(run or setup.run()), True
-    except Unsuitable as reason:
-        frames, playable = pack_refusal(str(reason)), False
-    return setup.id.encode() + gzip.compress(frames, 4, mtime=0), playable
+    packed = job.whole()
+    component("feed")(key="feed", data=packed.content)
+    return packed.playable

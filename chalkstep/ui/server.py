@@ -1,4 +1,4 @@
-"""What the server offers besides Streamlit's own routes: the player's files, and Plotly's script."""
+"""What the server offers besides Streamlit's own routes: pages and scripts, ready compressed."""
 
 import gzip
 import hashlib
@@ -22,7 +22,10 @@ from chalkstep.lessons import all_lessons
 from chalkstep.player_files import PLAYER, modules, plotly_script, styles
 
 _FILES = {path.name: path.read_bytes() for path in sorted(PLAYER.glob("*.*"))}
+_STREAMLIT = Path(st.__file__).parent / "static"
+_SCRIPTS = {path.name: path for path in _STREAMLIT.glob("static/js/*.js")}
 _THUMBNAILS = {f"{key}.svg": key for key, source in SOURCES.items() if source.shelf == "shape"}
+_NAMES = {"plotly.js", *_FILES, *_SCRIPTS, *_THUMBNAILS}
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _VERSION = hashlib.sha256(b"".join([version("plotly").encode(), *_FILES.values()])).hexdigest()[:12]
 # Relative to a page. It changes whenever the files do, so browsers may keep them for good.
@@ -33,13 +36,21 @@ FOLDER = f"chalkstep/{_VERSION}"
 MultiPartParser.spool_max_size = 0
 
 
+def base() -> str:
+    """The sub-path, such as "/ml", or nothing."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
 def routes() -> list[Route]:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    pages = [Route(f"{base}/{path}", _page) for path in ["", "data", "exercises", *all_lessons()]]
-    return [Route(base + "/chalkstep/{version}/{name}", _serve), *pages]
+    """All answer from memory on the event loop, as a hall of new browsers asks 20,000 times."""
+    paths = ["", "data", "exercises", *all_lessons()]
+    return [
+        Route(base() + "/chalkstep/{version}/{name}", _serve),
+        *(Route(f"{base()}/{path}", _page) for path in paths),
+    ]
 
 
-def _page(request: Request) -> Response:
+async def _page(request: Request) -> Response:
     return HTMLResponse(_index(), headers={"Cache-Control": "no-cache"})
 
 
@@ -47,23 +58,25 @@ def _page(request: Request) -> Response:
 def _index() -> str:
     """Streamlit's page, told where its server is and what to fetch early.
 
-    Left to guess, it first looks under a lesson's own path, and logs two errors.
+    Left to guess, it first looks under a lesson's own path, and logs two errors. And on losing the
+    server it would put a dialog over a lesson that can still be stepped.
     """
-    head = '<script>window.__streamlit = {BACKEND_BASE_URL: new URL(".", location).href}</script>'
-    site = Path(st.__file__).parent / "static"
+    head = """<script>window.__streamlit = {
+        BACKEND_BASE_URL: new URL(".", location).href, HOST_CONFIG: {blockErrorDialogs: true}
+    }</script>"""
     # BidiComponent is the part of Streamlit that runs the player.
-    early = [f"static/js/{path.name}" for path in site.glob("static/js/BidiComponent.*.js")]
+    early = [f"static/js/{name}" for name in _SCRIPTS if name.startswith("BidiComponent.")]
     early += [f"{FOLDER}/{name}" for name in modules("streamlit.js")]
     head += f'<link rel="preload" as="script" href="{FOLDER}/plotly.js">'
     head += "".join(f'<link rel="modulepreload" href="{address}">' for address in early)
     head += f'<script type="module" async src="{FOLDER}/streamlit.js"></script>'
-    page = (site / "index.html").read_text("utf-8")
+    page = (_STREAMLIT / "index.html").read_text("utf-8")
     return page.replace("<title>Streamlit</title>", "<title>Chalkstep</title>" + head)
 
 
-def _serve(request: Request) -> Response:
+async def _serve(request: Request) -> Response:
     name = request.path_params["name"]
-    if name not in {"plotly.js", *_FILES, *_THUMBNAILS}:
+    if name not in _NAMES:
         return Response(status_code=404)
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
     return Response(_compressed(name), headers=headers, media_type=_TYPES[name.split(".")[-1]])
@@ -73,6 +86,8 @@ def _serve(request: Request) -> Response:
 def _compressed(name: str) -> bytes:
     if name == "plotly.js":
         content = plotly_script()
+    elif name in _SCRIPTS:
+        content = _SCRIPTS[name].read_bytes()
     elif name.endswith(".css"):
         content = styles(name).encode()
     else:
@@ -96,4 +111,15 @@ def _own_pages_only(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-MIDDLEWARE = [Middleware(_own_pages_only)]
+def _scripts_from_memory(app: ASGIApp) -> ASGIApp:
+    """Streamlit would read its own from disk for every browser, and send them uncompressed."""
+    places = {f"{base()}/static/js/{name}": f"{base()}/{FOLDER}/{name}" for name in _SCRIPTS}
+
+    async def moved(scope: Scope, receive: Receive, send: Send) -> None:
+        place = places.get(scope.get("path", ""))
+        await app({**scope, "path": place} if place else scope, receive, send)
+
+    return moved
+
+
+MIDDLEWARE = [Middleware(_own_pages_only), Middleware(_scripts_from_memory)]

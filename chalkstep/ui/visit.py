@@ -19,7 +19,8 @@ from chalkstep.lessons.kit.lesson import Lesson
 from chalkstep.lessons.kit.link import Link, parse_query
 from chalkstep.lessons.kit.setup import Setup, set_up
 from chalkstep.sharing import Moment, SharingError
-from chalkstep.sharing.links import address_query, open_texts
+from chalkstep.sharing.links import address_query
+from chalkstep.ui.sent_tables import in_common, opened
 
 _NEW_FEATURES = {"label", "x", "y", "use", "encode"}
 MOST_UNDOS = 40
@@ -91,7 +92,7 @@ class Visit:
         if not (lesson := all_lessons().get(self.page or "")):
             return self.open(texts)
         try:
-            moment = open_texts(lesson, texts)
+            moment = opened(lesson, texts)
         except SharingError as reason:
             self.receive(Moment(lesson))
             self.unread = f"{reason} Below is the lesson as it usually opens."
@@ -104,8 +105,8 @@ class Visit:
     def receive(self, moment: Moment) -> None:
         self.page = moment.lesson.path
         if moment.own and not moment.own.same_as(self.own):
-            self._displace(moment.own)
-            self.borrowed = moment.own
+            self._displace(in_common(moment.own))
+            self.borrowed = self.own
         self.open(moment.texts)
         self.note, self.hidden = moment.note, moment.hidden
         self.quiz, self.present = moment.quiz, moment.present

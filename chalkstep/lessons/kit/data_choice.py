@@ -1,6 +1,7 @@
 """The settings that choose and prepare the data, for any timeline."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from chalkstep.data.catalogue import SOURCES, Source, Task
 from chalkstep.data.columns import Proposal
@@ -53,10 +54,16 @@ def choose_table(link: Link, needs: Needs, own: OwnTable | None) -> OwnTable:
     seed = link.read(SEED)
     if key == OWN and own:
         return own
-    source = SOURCES[key]
-    made = source.shelf == "shape"
+    if SOURCES[key].shelf != "shape":
+        return _built_in(key)
     noise = replace(NOISE, hidden=key == "uniform")
-    table = source.load(link.read(SIZE), link.read(noise), seed) if made else source.load()
+    return _built_in(key, link.read(SIZE), link.read(noise), seed)
+
+
+@lru_cache(maxsize=64)  # Each has at most a few thousand rows.
+def _built_in(key: str, *shape: float) -> OwnTable:
+    source = SOURCES[key]
+    table = source.load(*shape)
     label = None if source.task == "cluster" else table.columns[-1]
     return OwnTable(source.title, table, chosen=Proposal(label, {}), plotted=source.plotted)
 

@@ -20,6 +20,7 @@ class Setup:
     data: Dataset | None
     refusal: str  # Why the data cannot be used, if it cannot.
     id: str  # The same for any two setups that give the same frames.
+    own: OwnTable | None = None  # The visitor's table, if the run is on it.
 
     def run(self) -> Run[Any]:
         """Raises Unsuitable, with a message for the user, if there is nothing to show."""
@@ -41,6 +42,7 @@ def set_up(lesson: Lesson, texts: Mapping[str, str], own: OwnTable | None = None
         link.read_all(timeline.settings(data) if callable(timeline.settings) else timeline.settings)
     except Unsuitable as reason:
         refusal = str(reason)
-    table = own.id if own and link.values.get("data") == OWN else ""
+    own = own if link.values.get("data") == OWN else None
+    table = own.id if own else ""
     identity = hashlib.sha256(f"{lesson.path}?{link.query}#{table}".encode()).hexdigest()[:32]
-    return Setup(timeline, link, data, refusal, identity)
+    return Setup(timeline, link, data, refusal, identity, own)

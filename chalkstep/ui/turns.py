@@ -1,0 +1,52 @@
+"""Who goes first when many visitors' scripts want the one interpreter.
+
+Threads that all run at once finish together, late, and starve the loop that sends their messages.
+So pictures come first, and the controls around them are drawn in the gaps, a visitor at a time.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+LONGEST_WAIT = 3.0  # Seconds, after which a visitor goes ahead regardless.
+CLAIM = 1.0  # Seconds for which a script that owes a picture holds others back.
+
+# Each NumPy call or message gives up the interpreter, and beside a long run it takes this long to get
+# it back. Python's own 5 ms, a thousand times over, is what would make a quick run slow.
+sys.setswitchinterval(0.001)
+
+_owing: dict[threading.Thread, float] = {}
+_aside = threading.Lock()
+
+
+@contextmanager
+def owing_a_picture() -> Iterator[None]:
+    """Until the block ends, or `after_pictures` is entered."""
+    _owing[threading.current_thread()] = time.monotonic() + CLAIM
+    try:
+        yield
+    finally:
+        _owing.pop(threading.current_thread(), None)
+
+
+@contextmanager
+def after_pictures() -> Iterator[None]:
+    """For the work of one who has their picture. A lone visitor never waits here."""
+    due = time.monotonic() + LONGEST_WAIT
+    _owing.pop(threading.current_thread(), None)
+    mine = _aside.acquire(timeout=LONGEST_WAIT)
+    try:
+        give_way(due - time.monotonic())
+        yield
+    finally:
+        if mine:
+            _aside.release()
+
+
+def give_way(seconds: float) -> None:
+    """Wait, for this long at most, until no one has a claim."""
+    due = time.monotonic() + seconds
+    while time.monotonic() < min(due, max(_owing.copy().values(), default=0)):
+        time.sleep(0.005)
