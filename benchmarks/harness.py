@@ -30,10 +30,15 @@ def serving(
 ) -> Iterator[str]:
     """Run a command that takes a port as its last argument, and yield its address."""
     port = port or free_port()
+    with listening([*command, str(port)], port, folder):
+        yield f"http://localhost:{port}"
+
+
+@contextmanager
+def listening(command: Sequence[str], port: int, folder: Path = ROOT) -> Iterator[None]:
+    """Run a command for the length of the block, which starts once that port answers."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    server = subprocess.Popen(
-        [*command, str(port)], cwd=folder, env=environment, stdout=subprocess.DEVNULL
-    )
+    server = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + 120
         while True:
@@ -43,7 +48,7 @@ def serving(
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{command} did not start")
             time.sleep(0.1)
-        yield f"http://localhost:{port}"
+        yield
     finally:
         server.kill()
         server.wait()

@@ -165,7 +165,14 @@ def test_a_restarted_server_resumes_from_the_present_frame(new_tab):
         tab.open("knn?step=2")  # A deep link, as the first request to a cold server.
         tab.choose("Distance", "Manhattan")
         assert tab.problems == []
+    # Streamlit logs that it has given up just as it would put a dialog over the page.
+    with tab.page.expect_console_message(lambda message: "still running" in message.text):
+        pass
     tab.press("PageDown", 3)
+    tab.press("ArrowLeft", 2)
+    tab.player.get_by_role("button", name="Next").click()
+    tab.at_step(3)
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
     with serving(port=port):
         expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-connection-state", "CONNECTED", timeout=90_000
@@ -173,5 +180,11 @@ def test_a_restarted_server_resumes_from_the_present_frame(new_tab):
         tab.page.wait_for_timeout(3000)
         tab.choose("Weights", "1 / distance")
         assert (tab.query["metric"], tab.query["step"]) == ("manhattan", "3")
+        tab.press("PageDown", 4)
+        seen = tab.caption.text_content()
+        tab.page.wait_for_url("**step=4")
+        tab.page.reload()
+        tab.at_step(4)
+        expect(tab.caption).to_have_text(seen)
         tab.page.close()
     tab.problems.clear()  # The browser logs each failed attempt to reconnect.
