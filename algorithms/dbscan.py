@@ -88,10 +88,14 @@ class Finish(Step):
     moved: Ints
 
 
+def distances_from(X: Floats, point: int) -> Floats:
+    """The straight line from one point to each."""
+    return np.sqrt(np.square(X - X[point]).sum(axis=1))
+
+
 def neighbours(X: Floats, point: int, eps: float) -> Ints:
     """The points within eps. A distance that matches eps to eleven digits counts, as by hand."""
-    distances = np.sqrt(np.square(X - X[point]).sum(axis=1))
-    return (distances <= eps * LEEWAY).nonzero()[0]
+    return (distances_from(X, point) <= eps * LEEWAY).nonzero()[0]
 
 
 def is_core(n_neighbours: int, min_samples: int) -> bool:

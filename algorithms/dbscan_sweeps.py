@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.base import Bools, Floats, Ints
-from algorithms.dbscan import LEEWAY, NOISE, is_core, nearest_points, neighbours
-from algorithms.distances import euclidean
+from algorithms.dbscan import LEEWAY, NOISE, distances_from, is_core, nearest_points, neighbours
 from algorithms.inputs import as_matrix, require_number, require_whole
 from algorithms.numbering import by_first_appearance
 
@@ -64,7 +63,7 @@ def for_each_eps(
     k_distance = distances[:, -1].copy()
 
     def costs_from(point: int) -> Floats:
-        apart = euclidean(rows[point, None], rows)[0]
+        apart = distances_from(rows, point)
         return np.maximum(apart, np.maximum(k_distance, k_distance[point]))
 
     order, paid = cheapest_walk(len(rows), costs_from)

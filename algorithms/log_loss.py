@@ -108,7 +108,7 @@ def loss_hessian(X: Floats, W: Floats, penalty: float) -> Floats:
     hessian = np.block(
         [[(X.T * (p[a] * (rest[a] if a == b else -p[b]))) @ X for b in classes] for a in classes]
     )
-    penalised = np.tile(np.append(np.ones(X.shape[1] - 1), 0), len(W))
+    penalised = np.arange(1, W.size + 1) % X.shape[1] > 0  # Every weight but the biases.
     return hessian / len(X) + np.diag(penalty * penalised)
 
 

@@ -71,9 +71,10 @@ def newton_direction(gradient: Floats, hessian: Floats) -> Floats:
     return direction - direction.mean(axis=0) if len(direction) > 1 else direction
 
 
-def safe_share(X: Floats, Y: Floats, W: Floats, penalty: float, direction: Floats) -> float:
+def safe_share(
+    X: Floats, Y: Floats, W: Floats, penalty: float, loss: float, direction: Floats
+) -> float:
     """The first of 1, ½, ¼, ... of the step that lowers the loss, or 0 if none does."""
-    loss = mean_loss(X, Y, W, penalty)
     shares = (0.5**halvings for halvings in range(60))
     with np.errstate(over="ignore", invalid="ignore"):  # A trial that overflows is simply no lower.
         return next((s for s in shares if mean_loss(X, Y, W - s * direction, penalty) < loss), 0.0)
@@ -149,13 +150,14 @@ class LogisticRegression(Solver, Classifier):
     def _newton(self, raw: Floats, Y: Floats, W: Floats, penalty: float) -> Iterator[Update]:
         # Newton takes the same path wherever the origin is. From the middle, no digits are lost.
         middle = np.median(raw[:, :-1], axis=0)
-        X, W = raw - np.append(middle, 0), moved_origin(W, middle)
+        shift = np.append(middle, 0)
+        X, W = raw - shift, moved_origin(W, middle)
         rate, hoped_before, stop = 0.0, np.inf, None
         for n_iter in count():
-            gradient = loss_gradient(X, Y, W, penalty)
+            loss, gradient = mean_loss(X, Y, W, penalty), loss_gradient(X, Y, W, penalty)
             direction = newton_direction(gradient, loss_hessian(X, W, penalty))
             hoped = float(np.sum(gradient * direction)) / 2
-            share = safe_share(X, Y, W, penalty, direction) if hoped > NEGLIGIBLE else 0.0
+            share = safe_share(X, Y, W, penalty, loss, direction) if hoped > NEGLIGIBLE else 0.0
             if not share and hoped > 1e-8:
                 # Far from the data every p is 0 or 1 and there is no bowl: head back towards zero.
                 direction, share = W, 0.5
@@ -167,8 +169,7 @@ class LogisticRegression(Solver, Classifier):
                 stop = "max_iter"
             if stop and not penalty and separates(linear_scores(X, W), Y):
                 stop = "separable"
-            shown = gradient + gradient[:, -1:] * np.append(middle, 0)
-            loss = mean_loss(X, Y, W, penalty)
+            shown = gradient + gradient[:, -1:] * shift
             yield Update(moved_origin(W, -middle), loss, shown, n_iter, rate, stop)
             if stop:
                 return

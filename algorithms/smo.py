@@ -17,6 +17,7 @@ from algorithms.base import Bools, Floats
 from algorithms.kernels import Kernel
 
 CACHED_CELLS = 20_000_000  # Rows of the kernel table are computed when needed; this many are kept.
+FEW_ROWS = 300  # With no more than this, it is quicker to compute the whole table at once.
 THINNEST = 1e-6  # A hard margin thinner than this share of the data's spread counts as none.
 LEAP_EVERY = 100
 MOST_LEAPING = 200
@@ -124,7 +125,9 @@ class Dual:
         diagonal = kernel.diagonal(X)
         least = 1e-14 * max(diagonal.max(), 1e-100)  # Twins have no curvature to divide by.
         cached = lru_cache(maxsize=max(2, CACHED_CELLS // (2 * len(y))))
-        self.K = K = cached(lambda i: kernel(X[i : i + 1], columns)[0])
+        at_once = len(y) if len(y) <= FEW_ROWS else 1
+        block = lru_cache(maxsize=1)(lambda b: kernel(X[b * at_once : (b + 1) * at_once], columns))
+        self.K = K = cached(lambda i: block(i // at_once)[i % at_once])
         self.curvature = cached(lambda i: np.maximum(curvatures(K(i), diagonal, i), least))
 
     def start_from(self, shares: Floats) -> None:
