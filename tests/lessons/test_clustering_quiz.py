@@ -73,7 +73,7 @@ def test_kmeans_questions_follow_from_the_screen(query):
             response = [f"centre {np.linalg.norm(new - old, axis=1).argmax() + 1}"]
             assert f"{response[0].capitalize()} moves farthest" in text_of(frame)
         elif "its chance" in prompt:
-            _, distance, total = figures_in(prompt)
+            _, distance, total, _ = figures_in(prompt)
             response = [distance**2 / total]
         elif "squared distance" in prompt:
             a, b = map(figures_in, re.findall(r"at \((.*?)\)", prompt))

@@ -142,7 +142,9 @@ def test_a_rows_branch_and_the_leaves_to_come():
 
 def test_pruning_does_not_show_the_next_link_beforehand():
     for before, ask, after in asked("decision-tree?timeline=prune&noise=0.5&n=600", "Which of"):
-        assert f"weakest link is {ask.answer.text}:" in after.caption and "α" not in text_of(before)
+        node, leaves = re.fullmatch(r"(.*): \[.*\] in (\d+) leaves", ask.answer.text).groups()
+        assert f"weakest link is {node}: its {leaves} leaves" in after.caption
+        assert "α" not in text_of(before)
         assert before.label == after.label
     for _, ask, after in asked("decision-tree?timeline=prune&method=c45&noise=0.4", "Expected"):
         assert (ask.answer.text == OUTCOMES["keep"]) == ("subtree is better" in after.caption)

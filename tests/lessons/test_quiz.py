@@ -1,11 +1,17 @@
 """What holds for the questions of every lesson."""
 
+import re
+from itertools import pairwise
+
 import orjson
 import pytest
 
 from chalkstep.lessons import all_lessons
+from chalkstep.lessons.kit.asking import DataRow
 from chalkstep.lessons.kit.packing import pack, unpacked
 from chalkstep.lessons.kit.setup import set_up
+from tests.exercises.seeds import setup_of
+from tests.lessons.frames import text_of
 
 
 def as_the_player_has_it(value, pool):
@@ -31,3 +37,16 @@ def test_every_lesson_asks_and_its_answers_survive_the_trip_to_the_player(lesson
             assert {back.mark(right).status for right in answer.rights} == {"right"}
             assert back.slipped == [(says, list(slip)) for says, slip in answer.slipped]
             assert back.mark(["98765"] * len(getattr(answer, "parts", [answer]))).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    "link", ["svm?timeline=line", "knn?timeline=point", "kmeans", "dbscan?data=three-and-one"]
+)
+def test_a_row_to_click_is_not_named_beforehand(link):
+    run = setup_of(link).run()
+    frames = pairwise(run.frame(step) for step in run.steps)
+    asked = [(a, b.ask.answer) for a, b in frames if b.ask and isinstance(b.ask.answer, DataRow)]
+    assert asked
+    for before, answer in asked:
+        named = re.findall(r"row\s(\d+)", text_of(before), re.IGNORECASE)
+        assert not set(map(int, named)) & set(answer.right)

@@ -11,7 +11,7 @@ from algorithms.trees.c45_rules import C45Rules
 from algorithms.trees.cost_pruning import WeakestLink
 from algorithms.trees.error_pruning import MARGIN, Weigh, simplest_good_enough
 from algorithms.trees.tree import Tree
-from chalkstep.figures.text import num
+from chalkstep.figures.text import count, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.picture import MOST_NODES
 from chalkstep.figures.trees.splits import SplitSheet
@@ -129,10 +129,19 @@ def which_link(scene: Scene, link: WeakestLink) -> Ask | None:
     offered = {link.node, *_spread(stronger)}
     if not words.class_codes(link.before):  # The diagram has no variances.
         return None
+
+    def option(node: int) -> str:
+        """With its counts, as a deep node may be scrolled out of view."""
+        tree = link.before
+        leaves = count(
+            sum(not tree.children(under) for under in tree.nodes(node)), "leaf", "leaves"
+        )
+        return f"{scene.name(node)}: {words.contents(tree, tree.sums[node])} in {leaves}"
+
     return _pick(
         "Which of these lowers impurity least for each leaf that it adds, and so is cut first?",
-        [scene.name(node) for node in nodes if node in offered],
-        [scene.name(link.node)],
+        [option(node) for node in nodes if node in offered],
+        [option(link.node)],
     )
 
 

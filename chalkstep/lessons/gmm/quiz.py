@@ -43,7 +43,7 @@ def share(data: Dataset, mixture: Mixture, row: int) -> Ask | None:
 def refit(data: Dataset, step: Maximise, before: Mixture, floor: float) -> Ask | None:
     """A mean, a weight and a variance in turn, each for the component in which it changes most."""
     axis, n = data.axes[0], len(data.Z)
-    along = f"along {data.numeric[axis][:30]}"
+    along = f"along {'scaled ' * data.scaled}{data.numeric[axis][:30]}"
     new, old = (
         np.array([m.means[:, axis], m.weights, m.matrices[:, axis, axis]]) for m in (step, before)
     )

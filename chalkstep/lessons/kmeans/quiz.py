@@ -18,12 +18,13 @@ def draw(plane: Plane, step: Draw) -> Ask:
     data, number = plane.data, len(step.centres)
     reach = euclidean(step.centres[:-1], data.Z).min(axis=0)
     if len(plane.shown) == len(reach) and by_eye(plane, -reach):
-        prompt = f"Click the point with the best chance of being drawn as centre {number}."
+        # The sizes and the table on screen are those of the draw before.
+        prompt = f"With centre {number - 1} in place, click the point likeliest to be centre {number}."
         return Ask(prompt, DataRow([int(data.rows[reach.argmax()])]))
     own, total = reach[step.row], np.sum(reach**2)
     return Ask(
         f"Row {data.rows[step.row]} is {own:.5g} from its nearest centre. Over all rows, such "
-        f"distances have squares that add up to {total:.5g}. What is its chance of being drawn?",
+        f"distances have squares that add up to {total:.5g}. What is its chance of being centre {number}?",
         Amount(step.chances[step.row]),
     )
 

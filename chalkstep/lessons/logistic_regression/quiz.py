@@ -34,19 +34,17 @@ def about_a_row(data: Dataset, worked: Ints, shown: list[Update], step: Update) 
     z: Floats = np.array([weights @ x, as_shown(weights) @ as_shown(x), shown[turn].weights[0] @ x])
     lead = (
         f"Update {step.n_iter} gives {weight_words(weights)}. Row {data.rows[row]} has "
-        f"x = {point(x[:-1]) if len(x) > 2 else num(x[0])} and y = {y}. What is its"
+        f"x = {point(x[:-1]) if len(x) > 2 else num(x[0])} and y = {y}. What is its new"
     )
     ask = None
     if turn % 3 == 0:
         p, by_hand, before = sigmoid(z)
-        ask = worked_ask(f"{lead} p now?", p, by_hand, {WRONG_WAY_ROUND: 1 - p}, before)
+        ask = worked_ask(f"{lead} p?", p, by_hand, {WRONG_WAY_ROUND: 1 - p}, before)
     elif turn % 3 == 1:
         loss, by_hand, before = log_loss(z[:, None], np.full((3, 1), y))
         slips = {OTHER_CLASS: loss + (2 * y - 1) * z[0], BASE_TEN: loss / np.log(10)}
-        ask = worked_ask(f"{lead} loss now?", loss, by_hand, slips, before)
-    return ask or worked_ask(
-        f"{lead} score z now?", z[0], z[1], {NO_BIAS: z[0] - weights[-1]}, z[2]
-    )
+        ask = worked_ask(f"{lead} loss?", loss, by_hand, slips, before)
+    return ask or worked_ask(f"{lead} score z?", z[0], z[1], {NO_BIAS: z[0] - weights[-1]}, z[2])
 
 
 def about_a_race(runs: Mapping[str, list[Update]], shown: list[int], n: int) -> Ask | None:

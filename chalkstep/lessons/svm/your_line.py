@@ -78,8 +78,9 @@ def play(data: Dataset, values: Values) -> Run[int]:
         else f"Your margin reaches {num(yours, 4)} to each side, where it meets row {row}."
     )
     columns = {"Your line": margins}
+    rule = r"= y \, (w \cdot x + b) \,/\, \lVert w \rVert"
     working = [
-        rf"\text{{row {row}'s distance}} = y \, (w \cdot x + b) \,/\, \lVert w \rVert",
+        rf"\text{{row {row}'s distance}} {rule}",
         rf"= {'−' * bool(y[nearest] < 0)}({worked_sum(np.append(w, b), data.Z[nearest])})"
         rf" \,/\, {num(length)} {sign_after(w, b, data.Z[nearest], length)} {num(margins[nearest])}",
     ]
@@ -120,7 +121,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         ]
         side: list[Panel] = [
             formula(
-                *working[: stage + 1],
+                *(working if stage else [rf"\text{{a row's distance}} {rule}"]),
                 title=f"Your line has w = {point(w)} and b = {num(b)}",
                 size=0.22,
             ),
