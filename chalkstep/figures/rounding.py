@@ -24,14 +24,14 @@ def redone(rule: Callable[..., Any], *operands: float) -> float:
         return float(rule(*as_shown(operands)))
 
 
-def sign(value: float, rule: Callable[..., Any], *operands: float) -> str:
-    """In LaTeX, = if the written operands give the value, else ≈."""
-    return "=" if num(redone(rule, *operands)) == num(value) else r"\approx"
+def sign(value: float, rule: Callable[..., Any], *operands: float, decimals: int = 3) -> str:
+    """In LaTeX, = if the written operands give the value to that many decimals, else ≈."""
+    return "=" if num(redone(rule, *operands), decimals) == num(value, decimals) else r"\approx"
 
 
-def equals(value: float, rule: Callable[..., Any], *operands: float) -> str:
+def equals(value: float, rule: Callable[..., Any], *operands: float, decimals: int = 3) -> str:
     """The sign, then the value."""
-    return f"{sign(value, rule, *operands)} {num(value)}"
+    return f"{sign(value, rule, *operands, decimals=decimals)} {num(value, decimals)}"
 
 
 def sign_after(*operands: ArrayLike) -> str:

@@ -36,8 +36,8 @@ def test_terms_add_up_to_scipys_entropy():
 
 def test_outlook_worked_through():
     lines = formulas_of(frames_of(LESSON, "timeline=split")[-1])
-    results = ["0.940", "0.971", "0.000", "0.971", "0.694", "0.247", "1.577", "0.156"]
-    assert [line.rpartition("=")[2] for line in lines] == results
+    results = ["=0.940", "=0.971", "=0.000", "=0.971", "=0.694", "≈0.247", "=1.577", "≈0.156"]
+    assert [line[-6:] for line in lines] == results
 
 
 def test_children_are_weighted_not_averaged():

@@ -75,7 +75,7 @@ def test_descent_asks_what_its_prompt_is_enough_for(table):
         d = len(given) // 2 - 1
         z = np.dot(given[:d], given[-d:]) + given[d]
         worked = {"p": expit(z), "loss": -np.log(expit((2 * y - 1) * z)), "z": z}
-        assert is_right(frame, worked[frame.ask.prompt.split()[-2]])
+        assert is_right(frame, worked[frame.ask.prompt.split()[-1].rstrip("?")])
 
 
 def test_the_race_is_won_by_the_lowest_loss():

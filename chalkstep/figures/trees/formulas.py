@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from chalkstep.figures.rounding import sign
 from chalkstep.figures.text import elide, num
 from chalkstep.figures.trees.words import amount
 
@@ -30,15 +33,18 @@ def weighted_latex(sizes: Sequence[float], impurities: Sequence[float], value: f
         if size > 1e-9
     ]
     total = " + ".join(elide(terms, 4, r"\cdots"))
-    return rf"\text{{weighted}} = {total} = {amount(value)}"
+    equal = sign(value, lambda *each: np.dot(sizes, each) / sum(sizes), *impurities)
+    return rf"\text{{weighted}} = {total} {equal} {amount(value)}"
 
 
 def gain_latex(before: float, after: float, gain: float, known: float = 1) -> str:
     fall = f"{amount(before)} - {amount(after)}"
     fall = fall if known == 1 else rf"{num(known)} \cdot ({fall})"
-    return rf"\text{{gain}} = {fall} = {amount(gain)}"
+    equal = sign(gain, lambda share, a, b: share * (a - b), known, before, after)
+    return rf"\text{{gain}} = {fall} {equal} {amount(gain)}"
 
 
 def ratio_latex(gain: float, split_information: float, ratio: float, penalty: float = 0) -> str:
     top = amount(gain) + f" - {amount(penalty)}" * bool(penalty)
-    return rf"\text{{gain ratio}} = \frac{{{top}}}{{{amount(split_information)}}} = {amount(ratio)}"
+    equal = sign(ratio, lambda g, p, info: (g - p) / info, gain, penalty, split_information)
+    return rf"\text{{gain ratio}} = \frac{{{top}}}{{{amount(split_information)}}} {equal} {amount(ratio)}"

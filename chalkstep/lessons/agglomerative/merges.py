@@ -14,6 +14,7 @@ from chalkstep.figures import style
 from chalkstep.figures.charts import dots
 from chalkstep.figures.distance import minkowski_terms
 from chalkstep.figures.panels import Across, Down, Trace, formula
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.agglomerative import quiz
 from chalkstep.lessons.agglomerative.matrix import IN_NUMBERS, MEANINGS, listed, matrix, update
@@ -83,7 +84,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     def start_frame() -> Frame:
         a, b = data.Z[:2]
         working = formula(
-            f"d = {minkowski_terms(a, b)} = {num(float(np.linalg.norm(a - b)))}",
+            f"d = {minkowski_terms(a, b)} {sign_after(a, b)} {num(float(np.linalg.norm(a - b)))}",
             title=f"For example, from row {tree.name(0)} to row {tree.name(1)}",
         )
         caption = (

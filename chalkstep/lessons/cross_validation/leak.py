@@ -178,7 +178,11 @@ print(f"Chosen inside each fold: {{honest.mean():.3f}}")""",
 def _ask(run: Experiment, i: int) -> Ask | None:
     leaky = score_list(run.leaky)
     if 0 <= i < FOLDS:
-        options = ["Those chosen on all rows", "They do equally well", f"Those chosen without fold {i + 1}"]
+        options = [
+            "Those chosen on all rows",
+            "They do equally well",
+            f"Those chosen without fold {i + 1}",
+        ]
         better = options[1 - int(np.sign(leaky[i] - run.honest[i].score))]
         return Ask(f"Which features will score better on fold {i + 1}?", Pick(options, [better]))
     if i == FOLDS:

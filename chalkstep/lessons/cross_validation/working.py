@@ -9,6 +9,7 @@ from algorithms.cross_validation import Summary
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
 from chalkstep.figures.panels import Row, Table
+from chalkstep.figures.rounding import sign
 from chalkstep.figures.text import elide, exact, fixed, num
 
 MOST_ROWS, MOST_COLUMNS = 30, 4
@@ -27,7 +28,10 @@ def mean_formula(summary: Summary) -> str:
     if np.isin(summary.scores, (0, 1)).all() and len(summary.scores) > 5:
         ones = int(summary.scores.sum())
         terms = rf"{ones} \times 1 + {len(summary.scores) - ones} \times 0"
-    return rf"\text{{mean}} = \frac{{{terms}}}{{{len(summary.scores)}}} = {fixed(summary.mean)}"
+    equal = sign(summary.mean, lambda *scores: np.mean(scores), *summary.scores)
+    return (
+        rf"\text{{mean}} = \frac{{{terms}}}{{{len(summary.scores)}}} {equal} {fixed(summary.mean)}"
+    )
 
 
 def spread_formula(summary: Summary) -> str:

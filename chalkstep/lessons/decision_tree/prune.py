@@ -14,6 +14,7 @@ from algorithms.trees.tree import Tree
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.charts import counting_axis
 from chalkstep.figures.panels import Across, Formula, Row, Table, formula
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.scores import error_curves, error_formula, error_table, error_words
 from chalkstep.figures.text import count, num
 from chalkstep.figures.trees import words
@@ -216,7 +217,8 @@ def _weakest_link(scene: Scene, link: WeakestLink) -> Account:
         Table(["Node", "R leaf", "R subtree", "Leaves", "α"], rows),
         formula(
             r"\alpha = \frac{R_\text{leaf} - R_\text{subtree}}{\text{leaves} - 1}"
-            rf" = \frac{{{as_leaf} - {as_subtree}}}{{{link.n_leaves} - 1}} = {alpha}"
+            rf" = \frac{{{as_leaf} - {as_subtree}}}{{{link.n_leaves} - 1}}"
+            f" {sign_after(link.cost_as_leaf, link.cost_of_subtree)} {alpha}"
         ),
         [effective_alpha, node_costs],
     )

@@ -23,7 +23,6 @@ from chalkstep.figures.panels import (
     formula,
 )
 from chalkstep.figures.plane import Plane
-from chalkstep.figures.rounding import sign
 from chalkstep.figures.text import count, num
 from chalkstep.figures.trees import words
 from chalkstep.figures.trees.formulas import gain_latex, weighted_latex
@@ -81,14 +80,7 @@ class Member(ABC):
         before = rf"\text{{{words.measure(self.tree)}}} = {words.amount(work.before)}"
         after = weighted_latex(work.sizes.tolist(), work.impurities.tolist(), work.after)
         gain = gain_latex(work.before, work.after, work.gain)
-        signs = {
-            after: sign(
-                work.after, lambda *each: np.average(each, weights=work.sizes), *work.impurities
-            ),
-            gain: sign(work.gain, np.subtract, work.before, work.after),
-        }
-        lines = [last.join(line.rsplit("=", 1)) for line, last in signs.items()]
-        return r", \quad ".join([before, *lines])
+        return r", \quad ".join([before, after, gain])
 
     def holding(self, node: int) -> str:
         return count(self.tree.n_rows.item(node), "row")

@@ -10,6 +10,7 @@ from algorithms.gmm import Maximise, Mixture, expect, log_joint, scatter
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.clusters import cluster_key
 from chalkstep.figures.panels import Formula, Row, Table, formula
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.text import elide, fixed, listing, num
 from chalkstep.lessons.gmm.picture import plotted_part
 
@@ -76,10 +77,15 @@ def refit(data: Dataset, step: Maximise, floor: float) -> tuple[Formula, Table]:
     size, square = sizes[c], squares[c][0, 0]
     variance = square / (size or 1) + floor
     added = f" + {num(floor)}" * bool(floor > 1e-4 * variance)
+    weight = equals(step.weights[c], np.divide, size, len(X), decimals=4)
+    mean = equals(means[c, 0], np.divide, sums[c, 0], size)
+    spread = equals(
+        variance, lambda total, n: total / n + floor * bool(added), square, size, decimals=4
+    )
     working = formula(
-        rf"\pi = \frac{{{num(size)}}}{{{len(X)}}} = {num(step.weights[c], 4)} \quad "
-        rf"\mu = \frac{{{num(sums[c, 0])}}}{{{num(size)}}} = {num(means[c, 0])} \quad "
-        rf"\sigma^2 = \frac{{{num(square)}}}{{{num(size)}}}{added} = {num(variance, 4)}",
+        rf"\pi = \frac{{{num(size)}}}{{{len(X)}}} {weight} \quad "
+        rf"\mu = \frac{{{num(sums[c, 0])}}}{{{num(size)}}} {mean} \quad "
+        rf"\sigma^2 = \frac{{{num(square)}}}{{{num(size)}}}{added} {spread}",
         title=f"Component {c + 1}, along {data.numeric[data.axes[0]]}{_THEN[step.covariance_type]}",
     )
     rows = [

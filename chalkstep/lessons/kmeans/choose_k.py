@@ -19,6 +19,7 @@ from chalkstep.figures.clusters import (
 )
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import equals
 from chalkstep.figures.text import fixed, num, percent
 from chalkstep.lessons.kit.clustering import START
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
@@ -62,7 +63,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         a, b = (part[:1] for part in a_and_b[k])
         return formula(
             rf"s = \frac{{b - a}}{{\max(a, b)}} = \frac{{{num(b[0])} - {num(a[0])}}}{{{num(max(a[0], b[0]))}}}"
-            f" = {num(silhouettes(a, b)[0])}",
+            f" {equals(silhouettes(a, b)[0], silhouettes, a[0], b[0])}",
             title=f"Row {data.rows[0]}: mean distance a = {num(a[0])} to its own cluster, b = "
             f"{num(b[0])} to the next",
             size=0,

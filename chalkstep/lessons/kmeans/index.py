@@ -15,6 +15,7 @@ from chalkstep.figures.clusters import cell_traces, centre_marks, cluster_key
 from chalkstep.figures.distance import minkowski_terms
 from chalkstep.figures.panels import Across, Down, Formula, Row, Table, Trace, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import count, listing, num, point
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 from chalkstep.lessons.kit.clustering import MOST_K, pick_centre, run_steps
@@ -56,7 +57,7 @@ def play(data: Dataset, values: Values) -> Run[Any]:
 
     def distance(to: Floats, name: str, value: float) -> Formula:
         return formula(
-            f"d = {minkowski_terms(query, to)} = {num(value)}",
+            f"d = {minkowski_terms(query, to)} {sign_after(query, to)} {num(value)}",
             title=f"From the query{scaled} {point(query)} to {name}",
             size=0,
         )

@@ -19,7 +19,9 @@ def draw(plane: Plane, step: Draw) -> Ask:
     reach = euclidean(step.centres[:-1], data.Z).min(axis=0)
     if len(plane.shown) == len(reach) and by_eye(plane, -reach):
         # The sizes and the table on screen are those of the draw before.
-        prompt = f"With centre {number - 1} in place, click the point likeliest to be centre {number}."
+        prompt = (
+            f"With centre {number - 1} in place, click the point likeliest to be centre {number}."
+        )
         return Ask(prompt, DataRow([int(data.rows[reach.argmax()])]))
     own, total = reach[step.row], np.sum(reach**2)
     return Ask(

@@ -11,6 +11,7 @@ from chalkstep.data.dataset import Dataset
 from chalkstep.figures.clusters import cluster_key
 from chalkstep.figures.distance import sum_of_gaps
 from chalkstep.figures.panels import Formula, Row, Table, formula
+from chalkstep.figures.rounding import equals, sign_after
 from chalkstep.figures.text import count, elide, listing, num, percent, point
 
 BY_HAND = 15  # Up to this many points, the table lists each one's distances.
@@ -43,7 +44,8 @@ def draw(data: Dataset, step: Draw) -> Working:
     )
     working = formula(
         rf"P(\text{{row {row}}}) = \frac{{D^2}}{{\sum D^2}}"
-        rf" = \frac{{{num(squared[step.row])}}}{{{num(squared.sum())}}} = {num(chance, 4)}",
+        rf" = \frac{{{num(squared[step.row])}}}{{{num(squared.sum())}}} "
+        + equals(chance, np.divide, squared[step.row], squared.sum(), decimals=4),
         title="D is the distance to the nearest centre so far",
     )
     likeliest = [i for i in np.argsort(-squared, kind="stable")[:BY_HAND] if i != step.row]
@@ -117,7 +119,8 @@ def assign(data: Dataset, step: Assign, before: Ints | None, i: int) -> Working:
     own = step.labels[i]
     rivals = [c for c in np.argsort(squared[i], kind="stable") if c != own][:1]
     lines = [
-        f"d_{{{c + 1}}}^2 = {sum_of_gaps(data.Z[i], step.centres[c])} = {num(squared[i, c])}"
+        f"d_{{{c + 1}}}^2 = {sum_of_gaps(data.Z[i], step.centres[c])} "
+        f"{sign_after(data.Z[i], step.centres[c])} {num(squared[i, c])}"
         for c in [own, *rivals]
     ]
     title = f"Row {data.rows[i]} is nearest to centre {own + 1}{' (scaled units)' * data.scaled}"

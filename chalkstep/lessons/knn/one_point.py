@@ -13,6 +13,7 @@ from chalkstep.figures.distance import minkowski_terms
 from chalkstep.figures.geometry import ball
 from chalkstep.figures.panels import Across, Down, Figure, Trace, formula
 from chalkstep.figures.plane import Plane
+from chalkstep.figures.rounding import sign_after
 from chalkstep.figures.text import num, point
 from chalkstep.lessons.kit.lesson import Frame, Needs, Run, Timeline
 from chalkstep.lessons.kit.query import QUERY_KEY, query_mark, query_moves, query_row, query_setting
@@ -84,7 +85,7 @@ def play(data: Dataset, values: Values) -> Run[Step]:
             if step is vote.answer
             else formula(
                 f"d = {minkowski_terms(query, Z[i], p)}",
-                rf"\phantom{{d}} = {num(vote.distances[i])}",
+                rf"\phantom{{d}} {sign_after(query, Z[i])} {num(vote.distances[i])}",
                 title=f"From the query{scaled or ' ' + point(query)} to row {vote.rows[i]}",
             )
         )

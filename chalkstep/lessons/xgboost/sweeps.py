@@ -99,7 +99,9 @@ def _cuts_question(grown: Tree, before: float, gamma: float) -> Ask | None:
     )
     if then == now or len(names) > MOST_OPTIONS:
         return None
-    prompt = f"Which splits in the table are cut at γ = {num(gamma)}? Include any that are cut already."
+    prompt = (
+        f"Which splits in the table are cut at γ = {num(gamma)}? Include any that are cut already."
+    )
     return Ask(prompt, PickAll(list(names.values()), [now]))
 
 

@@ -1,4 +1,4 @@
-"""Every worked line of the ensemble pages, redone from the numbers that it shows."""
+"""Worked lines, redone from the numbers that it shows."""
 
 import math
 import re
@@ -7,7 +7,16 @@ import xml.etree.ElementTree as ET
 import pytest
 
 from chalkstep.figures.panels import Formula
-from chalkstep.lessons import gradient_boosting, random_forest, xgboost
+from chalkstep.lessons import (
+    cross_validation,
+    decision_tree,
+    entropy,
+    gmm,
+    gradient_boosting,
+    kmeans,
+    random_forest,
+    xgboost,
+)
 from tests.lessons.frames import frames_of, panels_in
 
 SIGNS = str.maketrans({"−": "-", "×": "*", "·": "*", "⋅": "*"})
@@ -32,6 +41,14 @@ def sums_in(frame):
 @pytest.mark.parametrize(
     ("page", "link"),
     [
+        (entropy, "timeline=split"),
+        (entropy, "timeline=threshold"),
+        (decision_tree, "data=penguins"),
+        (decision_tree, "timeline=prune"),
+        (kmeans, "n=60"),
+        (kmeans, "timeline=sweep&n=60"),
+        (gmm, "data=penguins"),
+        (cross_validation, "timeline=curve&n=100"),
         (random_forest, "data=wave&trees=12"),
         (random_forest, "timeline=votes&data=wave&trees=30"),
         (random_forest, "timeline=votes&leaf=20&trees=30"),
