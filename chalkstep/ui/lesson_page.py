@@ -18,7 +18,7 @@ from chalkstep.ui.controls import bound, sidebar
 from chalkstep.ui.offers import offer
 from chalkstep.ui.runs import job_for
 from chalkstep.ui.shell import DATA_PAGE, clear_the_window
-from chalkstep.ui.turns import after_pictures
+from chalkstep.ui.turns import after_pictures, crowded
 from chalkstep.ui.visit import Visit, current_visit
 
 # Seconds left to the browser to paint a new picture. Sent at once, the controls would be redrawn
@@ -40,7 +40,8 @@ def show(lesson: Lesson) -> None:
         frame = None if arriving else job.preview(visit.step)
         with stage:
             player.screen(visit, lesson, setup, frame)
-            fed = job.ready(0 if frame else A_WHILE)
+            # Alone, the controls take no time, and the page is spared a jump if they are there first.
+            fed = crowded() and job.ready(0 if frame else A_WHILE)
             playable = fed and player.feed(job)
         if frame:
             time.sleep(PAINT_FIRST)

@@ -45,6 +45,11 @@ def after_pictures() -> Iterator[None]:
             _aside.release()
 
 
+def crowded() -> bool:
+    """Whether any other script is at work."""
+    return _aside.locked() or len(_owing) > 1
+
+
 def give_way(seconds: float) -> None:
     """Wait, for this long at most, until no one has a claim."""
     due = time.monotonic() + seconds
