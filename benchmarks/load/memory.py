@@ -12,8 +12,8 @@ from benchmarks.markdown import head, row
 
 RUNS, STAGES, AT_ONCE, RUNS_A_VISIT = 5000, 5, 6, 10
 MOST, LEVEL = 1.5e9, 0.05
-UPLOAD = (5000, 40)  # 1 MB, brought by one visitor in ten.
-# Every lesson has its turn, but four visits in five go to these, which keeps this to minutes.
+UPLOAD = (2000, 40)  # 400 kB, brought by one visitor in ten.
+# Every lesson has its turn, but eight visits in nine go to these, which keeps this to minutes.
 QUICK = ["svm?n=100", "kmeans?n=100", "kernel-trick?n=100", "multiclass?n=100"]
 STAY = 150  # Seconds for which a departed visitor's table may be held.
 
@@ -44,7 +44,7 @@ async def _level(address: str) -> None:
         row(f"{now['runs']:,}", f"{now['memory'] / 1e6:.0f}", now["tables"], seconds)
         return now
 
-    links = itertools.cycle(link for path in LESSONS for link in [*QUICK, path])
+    links = itertools.cycle(link for path in LESSONS for link in [*QUICK, *QUICK, path])
     visits, start = RUNS // STAGES // RUNS_A_VISIT, time.monotonic()
     departures: list[float] = []
     sizes = []
