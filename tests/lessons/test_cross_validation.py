@@ -163,7 +163,15 @@ def test_values_that_cannot_be_fitted_are_skipped_and_named():
     assert any("cannot be fitted at 17, 25, 35 and 50" in note for note in run.notes)
 
 
-@pytest.mark.parametrize("link", ["scheme=loo&n=700", "timeline=curve&scheme=loo&n=800"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "scheme=loo&n=700",
+        "timeline=curve&scheme=loo&n=800",
+        "timeline=curve&scheme=loo&data=iris&model=xgboost",
+        "timeline=curve&scheme=loo&data=iris&model=random-forest",
+    ],
+)
 def test_too_many_fits_are_refused(link):
     with pytest.raises(Unsuitable, match="Use stratified folds"):
         frame_of(link)

@@ -41,7 +41,7 @@ from chalkstep.lessons.kit.script import Script, written
 from chalkstep.lessons.kit.settings import Ladder, Number, Setting, Values
 
 MOST_VALUES, HIGHEST = 12, 100
-MOST_FITS = 4000
+MOST_FITS, MOST_ENSEMBLES = 4000, 200
 ALIKE = 0.01  # Training accuracies this close are no sign of overfitting or underfitting.
 
 
@@ -188,10 +188,11 @@ print("Chosen:", value)"""
 def _results(trial: Trial, values: list[float]) -> tuple[list[Result], list[float]]:
     """Those of each value that can be fitted, and the values that cannot."""
     folds = getattr(trial.splitter, "n_splits", len(trial.data.train))
-    if folds * len(values) > MOST_FITS:
+    most = MOST_ENSEMBLES if hasattr(trial.entrant.model, "n_estimators") else MOST_FITS
+    if folds * len(values) > most:
         raise Unsuitable(
-            f"This curve would fit {folds * len(values):,} models, and this page fits {MOST_FITS:,} "
-            "at most. Use stratified folds."
+            f"This curve would fit {folds * len(values):,} models, and this page fits {most:,} "
+            "of this kind at most. Use stratified folds."
         )
     if isinstance(trial.entrant.model, KNeighborsClassifier):
         return _results_for_each_k(trial, [int(k) for k in values])
