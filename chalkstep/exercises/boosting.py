@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from algorithms.base import Estimator
 from algorithms.trees.boosting import Round
 from algorithms.trees.tree import Tree
-from chalkstep.figures.tex import term
 from chalkstep.figures.text import num
 from chalkstep.figures.trees.words import conditions
 
@@ -43,12 +42,6 @@ def rounds_of(model: Estimator, table: pd.DataFrame) -> list[Round]:
 def sides(tree: Tree) -> list[str]:
     """What leads to each of the root's branches, such as "x ≤ 2.5"."""
     return conditions(tree, tree.splits.at(0))
-
-
-def added(values: Iterable[float]) -> str:
-    """Such as "3 + (−2) + 1"."""
-    first, *others = map(num, values)
-    return " + ".join([first, *map(term, others)])
 
 
 def listed(values: Iterable[float]) -> str:

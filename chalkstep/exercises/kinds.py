@@ -24,8 +24,8 @@ class Part:
     working: Sequence[Block]
     link: str  # Such as "kmeans?data=own&k=2&step=1": the frame that shows this answer.
     _: KW_ONLY
-    given: Sequence[Block] = ()  # Shown only once the earlier parts are settled.
     on_paper: str = ""  # A prompt for worksheets, if the usual one gives an earlier answer away.
+    tells_next: bool = False  # Whether its working holds the next part's answer, and so must wait.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What the exercises on lines, margins and kernels share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from algorithms.base import Floats
+from chalkstep.exercises.points import PLANE
 from chalkstep.figures.linear import signed_sum
 from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.tex import term
@@ -15,13 +16,6 @@ from chalkstep.figures.text import num
 from chalkstep.lessons.kit.asking import Amount, Amounts
 
 SVM_OWN = "svm?data=own&scale=none"
-PLANE = ("x1", "x2")
-
-
-def places(rng: np.random.Generator, n: int, low: int, high: int) -> Floats:
-    """Different points with whole coordinates from `low` to `high`."""
-    side = high - low + 1
-    return float(low) + np.column_stack(np.divmod(rng.choice(side * side, n, replace=False), side))
 
 
 def table_of(X: Floats, **columns: Any) -> pd.DataFrame:
@@ -32,15 +26,6 @@ def sheet(columns: Sequence[str], *cells: Iterable[Any]) -> Table:
     """Working in columns, each given from top to bottom as numbers or text."""
     rows = zip(*cells, strict=True)
     return Table(columns, [Row([c if isinstance(c, str) else num(c) for c in row]) for row in rows])
-
-
-def telling(value: float, slips: Mapping[str, float]) -> dict[str, float]:
-    """Without the slips that happen to give the right answer here."""
-    return {says: slip for says, slip in slips.items() if abs(slip - value) > 1e-6}
-
-
-def in_link(points: ArrayLike) -> str:
-    return ";".join(",".join(f"{x:g}" for x in row) for row in np.atleast_2d(points))
 
 
 def is_neat(values: ArrayLike, decimals: int = 2) -> bool:
@@ -61,10 +46,6 @@ def products(a: Iterable[float], b: Iterable[float], *more: float) -> str:
     """a·b in plain text with the numbers put in, then any more terms."""
     terms = [f"{num(p)} × {term(num(q))}" for p, q in zip(a, b, strict=True)]
     return signed_sum([*terms, *map(num, more)])
-
-
-def total(values: Iterable[float]) -> str:
-    return signed_sum(map(num, values))
 
 
 def squares(values: Iterable[float]) -> str:

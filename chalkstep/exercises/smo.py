@@ -14,14 +14,14 @@ from chalkstep.exercises.kinds import Block, Part, Question
 from chalkstep.exercises.linear import (
     SVM_OWN,
     is_neat,
-    places,
     products,
     sheet,
     squares,
     table_of,
-    telling,
     weight_boxes,
 )
+from chalkstep.exercises.points import places
+from chalkstep.exercises.slips import telling
 from chalkstep.figures.linear import signed_sum
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import num, point
@@ -80,6 +80,7 @@ def _pair(X: Floats, C: float, before: Optimise, step: Optimise) -> Part:
             step.residual_gap, np.sqrt(step.curvature), *room
         ),
     }
+    slips = telling(round(t, 6), {says: round(slip, 6) for says, slip in slips.items()})
     old, new = before.alphas[pair], step.alphas[pair].round(2)
     boxes = [
         Amount(now, {AGAINST_Y: 2 * was - now}, name=f"α of row {row}")
@@ -97,7 +98,7 @@ def _pair(X: Floats, C: float, before: Optimise, step: Optimise) -> Part:
         f"{num(room[0])}, {num(room[1])}) = {num(t)}",
     ]  # fmt: skip
     return Part(
-        Ask(state + task, Amounts([Amount(t, telling(t, slips), name="t"), *boxes])),
+        Ask(state + task, Amounts([Amount(t, slips, name="t"), *boxes])),
         "Find w from the αs so far, then both errors. Check that neither α leaves the range 0 to C.",
         working,
         f"{SVM_OWN}&timeline=smo&C={C:g}&step={step.n_iter}",

@@ -59,7 +59,7 @@ def _unseen(kind: Kind, seed: int, student: int, seen: set[str]) -> Question:
         question = kind.question(seed, student, redraw)
         cells = None if question.table is None else question.table.to_numpy().tolist()
         asked = [part.ask.prompt for part in question.parts]
-        if (text := repr([question.given, question.parts[0].given, cells, asked])) not in seen:
+        if (text := repr([question.given, cells, asked])) not in seen:
             break
     seen.add(text)
     return question

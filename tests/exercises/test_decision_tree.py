@@ -60,7 +60,7 @@ def test_groupings():
     for question in questions(PATH, "grouping"):
         x, y = question.table.to_numpy(str).T
         root, pick, gain = answers_of(question)
-        sides = {name: np.isin(x, name.split(" against ")[0].split(", ")) for name in pick.options}
+        sides = {name: np.isin(x, name[1 : name.index("}")].split(", ")) for name in pick.options}
         after = {name: weighted(gini, side, y) for name, side in sides.items()}
         assert len(after) == 3 and pick.right == least(after)
         assert [root.value, gain.value] == pytest.approx([gini(y), gini(y) - min(after.values())])

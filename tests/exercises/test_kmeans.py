@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_samples
 
-from chalkstep.exercises.clustering import in_link
+from chalkstep.exercises.points import in_link
 from chalkstep.exercises.topics.kmeans import TOPIC
 from tests.exercises.clustering import (
     claimed,

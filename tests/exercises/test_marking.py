@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from chalkstep.lessons.kit.asking import LOST_MINUS, Amount, Amounts, DataRow, Pick, PickAll
+from chalkstep.lessons.kit.asking import LOST_MINUS, NEAR, Amount, Amounts, DataRow, Pick, PickAll
 from chalkstep.lessons.kit.typed_numbers import readings
 
 
@@ -58,6 +58,18 @@ def test_no_text_raises():
 def test_sensible_rounding(value, right, unclear, wrong):
     for expected, texts in {"right": right, "unclear": unclear, "wrong": wrong}.items():
         assert [status(Amount(value), text) for text in texts] == [expected] * len(texts)
+
+
+def test_a_near_miss_is_told_to_keep_more_decimals():
+    gain = Amount(0.224, name="gain")
+    assert [gain.mark([text]).says for text in ["0.233", "0.3"]] == [NEAR, ""]
+    assert Amounts([gain]).mark(["0.233"]).says == f"Check gain. {NEAR}"
+    assert not Amount(200, slack=0).mark(["201"]).says
+
+
+def test_ticking_nothing_is_no_try_unless_it_is_an_answer():
+    answers = [PickAll("ab", ["a"]), PickAll("ab", [[]]), PickAll("ab", ["a"], {"Slip.": []})]
+    assert [status(answer) for answer in answers] == ["unclear", "right", "slip"]
 
 
 def test_a_count_is_exact():

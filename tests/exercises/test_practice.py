@@ -26,10 +26,10 @@ QUESTION = Question(
     [],
     [
         Part(Ask("How far?", Amount(345, {"SQUARED": 25})), "HINT", ["WORKING"], "LINK"),
-        Part(Ask("LATER", Pick(["a", "b", "c"], ["b", "c"])), "", [], "", given=["SO FAR"]),
+        Part(Ask("LATER", Pick(["a", "b", "c"], ["b", "c"])), "", [], ""),
     ],
 )
-SECRETS = ["SQUARED", "HINT", "345", "WORKING", "LINK", "LATER", "SO FAR"]
+SECRETS = ["SQUARED", "HINT", "345", "WORKING", "LINK", "LATER"]
 SETTLED = SECRETS[2:]
 
 
@@ -54,6 +54,36 @@ def page(moves, task=None, template="asking.html"):
 )
 def test_the_page_holds_only_what_has_been_earned(moves, shown):
     assert [secret for secret in SECRETS if secret in page(moves)] == shown
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "place"),
+    [
+        ("decision-tree", "id3", 2),
+        ("decision-tree", "regression", 2),
+        ("entropy", "threshold", 1),
+        ("knn", "vote", 3),
+        ("gradient-boosting", "two-rounds", 2),
+        ("agglomerative", "run", 2),
+    ],
+)
+def test_working_that_holds_the_next_answer_waits_for_it(path, key, place):
+    task = question_task(read_address({"topic": path, "kind": key}))
+    moves = [part.ask.answer.rights[0] for part in task.question.parts[: place + 1]]
+
+    def workings(moves):
+        return page(moves, task).count("See this step")
+
+    assert workings(moves[:place]) == place - 1
+    assert workings(moves) == place + 1
+    assert workings([*moves[: place - 1], "solution"]) == place
+
+
+@pytest.mark.parametrize("word", ["can", "never", "always", "only"])
+def test_no_word_tells_whether_a_claim_is_true(word):
+    claims = [claim for topic in all_topics().values() for claim in topic.claims]
+    truths = [claim.true for claim in claims if re.search(rf"\b{word}\b", claim.text)]
+    assert 1 / 3 <= sum(truths) / len(truths) <= 2 / 3
 
 
 @pytest.mark.parametrize(

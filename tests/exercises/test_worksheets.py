@@ -43,9 +43,7 @@ def test_each_student_has_a_sheet_and_the_key_has_its_answers(topic):
 
 def test_nothing_of_an_answer_is_in_the_sheets(monkeypatch):
     first = Part(Ask("First?", Amount(4321, {"secret slip": 8765})), "secret", ["secret sum"], "")
-    second = replace(
-        first, ask=Ask("After secret?", Amount(4321)), given=["secret"], on_paper="Next?"
-    )
+    second = replace(first, ask=Ask("After secret?", Amount(4321)), on_paper="Next?")
     offer(monkeypatch, lambda rng: Question(["<b>Given</b>"], [first, second]))
     sheets, key = texts("kmeans", 1, 0)
     assert not re.search("secret|4321|8765|<b>", sheets)

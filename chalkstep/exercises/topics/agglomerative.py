@@ -12,18 +12,10 @@ from algorithms.agglomerative import clusters_after, clusters_at, cut_tree
 from algorithms.base import Floats
 from algorithms.distances import euclidean
 from chalkstep.exercises import slips
-from chalkstep.exercises.clustering import (
-    about_points,
-    added,
-    grid_points,
-    line_points,
-    own_link,
-    row_options,
-    rows_in_words,
-    squares,
-    telling,
-)
+from chalkstep.exercises.clustering import about_points, line_points, own_link, squares
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.points import added, places, row_options, rows_in_words
+from chalkstep.exercises.slips import telling
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.text import count, listing, num
 from chalkstep.lessons.agglomerative.cuts import cut_heights
@@ -86,7 +78,7 @@ def _other_linkages(cross: Floats, linkage: str) -> dict[str, float]:
 
 
 def three_linkages(rng: np.random.Generator) -> Question | None:
-    X = grid_points(rng, 4)
+    X = places(rng, 4)
     trees = {linkage: Merges(X, linkage) for linkage in SUMMARIES}
     A, B = trees["single"].pairs[-1]
     if len(A) != 2 or any(tree.pairs[-1] != [A, B] for tree in trees.values()):
@@ -161,7 +153,7 @@ def wards_height(rng: np.random.Generator) -> Question | None:
 
 
 def cut_the_tree(rng: np.random.Generator) -> Question | None:
-    X, linkage = grid_points(rng, 7), str(rng.choice(list(SUMMARIES)))
+    X, linkage = places(rng, 7), str(rng.choice(list(SUMMARIES)))
     tree = Merges(X, linkage)
     step = int(rng.integers(len(cuts := cut_heights(tree.heights))))
     height, k = cuts[step], clusters_at(tree.heights, cuts[step])
@@ -211,7 +203,7 @@ def cut_the_tree(rng: np.random.Generator) -> Question | None:
             ),
             "Undo merges from the highest down until there are enough clusters.",
             [
-                f"Undoing the highest {count(wanted - 1, 'merge')} leaves "
+                f"Undoing {count(wanted - 1, 'merge')} from the top leaves "
                 f"{listing(map(_name, tree.standing(len(X) - wanted)))}."
             ],
             f"{tree.link}&timeline=k&step={wanted - 1}",
@@ -264,12 +256,13 @@ def _merge_parts(D: Floats, tree: Merges, linkage: str, done: int) -> list[Part]
         ],
         link,
         on_paper=asked,
+        tells_next=bool(done),
     )
     return [which, height] if done else [which]  # The first height is there in the matrix.
 
 
 def whole_dendrogram(rng: np.random.Generator) -> Question | None:
-    X, linkage = grid_points(rng, 5), str(rng.choice(list(SUMMARIES)))
+    X, linkage = places(rng, 5), str(rng.choice(list(SUMMARIES)))
     tree, D = Merges(X, linkage), euclidean(X, X)
     parts = []
     for done in range(len(X) - 1):
@@ -319,7 +312,7 @@ CLAIMS = [
     ),
     Claim(
         "same-tree",
-        "The linkage changes the heights in a dendrogram, but not which clusters merge.",
+        "The linkage can change the heights in a dendrogram, but not which clusters merge.",
         False,
         "Complete linkage's third merge puts row 4 with rows 3 and 6. Choose single linkage, and "
         "rows 2 and 5 join them instead.",
@@ -341,7 +334,7 @@ CLAIMS = [
     ),
     Claim(
         "outlier",
-        "One far point can be enough to make a cut into two leave two clear groups together.",
+        "With two clear groups and one very distant point, a cut into two clusters leaves the groups together.",
         True,
         "The far point is the last to merge, so the cut parts it from all the rest.",
         f"{_TWO_BLOBS}&timeline=k&extra=4,-3&step=1",

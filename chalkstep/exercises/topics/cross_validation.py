@@ -9,6 +9,7 @@ from algorithms.cross_validation import best_setting, summarise
 from algorithms.scaling import Scaler
 from chalkstep.data.catalogue import SOURCES
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.points import row_options
 from chalkstep.exercises.spacing import apart
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.text import fixed, listing, num
@@ -104,7 +105,7 @@ def leave_one_out(rng: np.random.Generator) -> Question | None:
     wrong = np.flatnonzero(y[nearest] != y)
     if not 1 <= len(wrong) <= 4:
         return None
-    names, score = [f"row {row + 1}" for row in range(7)], 1 - len(wrong) / 7
+    names, score = row_options(range(7)), 1 - len(wrong) / 7
     link = f"{NEAREST}&scheme=loo&step=last"
     parts = [
         Part(
@@ -250,7 +251,7 @@ KINDS = [
 CLAIMS = [
     Claim(
         "prepare-first",
-        "If the model is fitted afresh in each fold, its features may be chosen once, on all the rows.",
+        "If the model is fitted afresh in each fold, choosing its features on all the rows cannot flatter it.",
         False, "The held-out rows then help to choose. On pure noise that scores over 0.8, and "
         "the same model gets about 0.5 on new rows.",
         "cross-validation?timeline=leak&step=last",

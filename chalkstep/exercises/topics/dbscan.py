@@ -9,17 +9,10 @@ from algorithms.base import Floats
 from algorithms.dbscan import NOISE, k_distances, neighbours
 from algorithms.distances import euclidean
 from chalkstep.exercises import slips
-from chalkstep.exercises.clustering import (
-    about_points,
-    grid_points,
-    line_points,
-    own_link,
-    row_options,
-    rows_in_words,
-    squares,
-    telling,
-)
+from chalkstep.exercises.clustering import about_points, line_points, own_link, squares
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.points import places, row_options, rows_in_words
+from chalkstep.exercises.slips import telling
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.text import count, num
 from chalkstep.lessons.dbscan.model import build
@@ -83,7 +76,7 @@ def _distances_from(X: Floats, row: int) -> Table:
 
 
 def one_point(rng: np.random.Generator) -> Question | None:
-    X, eps = grid_points(rng, 7, 7), int(rng.integers(2, 4))
+    X, eps = places(rng, 7, 1, 7), int(rng.integers(2, 4))
     wanted = rng.choice(["core", "border", "noise"])
     scan = Scan(X, eps, int(rng.integers(3, 5)))
     candidates = np.flatnonzero((scan.kinds == wanted) & (scan.near.sum(axis=1) > 1))
@@ -178,8 +171,8 @@ def disputed_border(rng: np.random.Generator) -> Question | None:
     if gaps.sum() <= eps:
         return None
     left, right = ([gap, *(eps + 1 + rng.choice(gap + 1, 3, replace=False))] for gap in gaps)
-    places = rng.permutation([0, *np.negative(left), *right])
-    row, X = int(np.abs(places).argmin()), places[:, None] + float(rng.integers(12, 20))
+    offsets = rng.permutation([0, *np.negative(left), *right])
+    row, X = int(np.abs(offsets).argmin()), offsets[:, None] + float(rng.integers(12, 20))
     scan = Scan(X, eps, 4)
     if scan.labels.max() != 1 or scan.kinds[row] != "border":
         return None
@@ -187,10 +180,10 @@ def disputed_border(rng: np.random.Generator) -> Question | None:
     if len(cores) < 2:
         return None
     (first, second), starter = cores[scan.labels[cores].argsort()], int(scan.core.argmax())
-    reached = {c: f"row {c + 1}, {abs(places[c])} away" for c in cores}
+    reached = {c: f"row {c + 1}, {abs(offsets[c])} away" for c in cores}
     own, other = (f"row {c + 1}’s cluster" for c in (first, second))
     slipped = {"It has too few neighbours to be core, but a core point reaches it.": "neither"}
-    if abs(places[second]) < abs(places[first]):
+    if abs(offsets[second]) < abs(offsets[first]):
         slipped[
             "That holds its nearest core point, but it joins the first cluster to reach it."
         ] = other
@@ -226,7 +219,7 @@ def disputed_border(rng: np.random.Generator) -> Question | None:
 
 
 def least_eps(rng: np.random.Generator) -> Question | None:
-    X, least = grid_points(rng, 7), int(rng.integers(3, 6))
+    X, least = places(rng, 7), int(rng.integers(3, 6))
     needed, one_more = (k_distances(X, k)[0] for k in (least, least + 1))
     slipped = {slips.SQUARED: needed**2, slips.NOT_ITSELF: one_more}
     part = Part(
@@ -262,7 +255,7 @@ _DISPUTED = "dbscan?data=disputed-border&scale=none&eps=1&minpts=4&step=last"
 CLAIMS = [
     Claim(
         "nearest-core",
-        "A border point goes to the cluster of the core point that is closest to it.",
+        "In standard DBSCAN, a border point goes to the cluster of the core point that is closest to it.",
         False,
         "It stays with the first cluster to reach it. Row 5 is closest to row 6, in cluster 2, "
         "and yet it is in cluster 1.",
@@ -270,7 +263,7 @@ CLAIMS = [
     ),
     Claim(
         "noise-is-final",
-        "Once a visit has marked a point as noise, it stays out of every cluster.",
+        "A point that a visit has marked as noise never joins a cluster.",
         False,
         "Row 1 was noise after its own visit. Row 2 is core, and takes it in as a border point.",
         f"{_FOUR}&step=1",

@@ -178,6 +178,7 @@ def best_threshold(rng: np.random.Generator) -> Question | None:
             "At each one, count both classes on each side, and weight each side's Gini by its size.",
             [splits_worked(tree, zip(names, splits, cuts.sums, cuts.impurities, strict=True))],
             link,
+            tells_next=True,
         ),
         Part(
             Ask("What weighted Gini does it reach?", Amount(after, slips)),
@@ -210,12 +211,12 @@ KINDS = [
 ]
 CLAIMS = [
     Claim(
-        "at-most-one", "A node's entropy lies between 0 and 1 bit.", False,
+        "at-most-one", "Whatever the number of classes, a node's entropy is never above 1 bit.", False,
         "Only with two classes. These three equal classes give log₂ 3 = 1.585 bits.",
         "entropy?pair=10&c=5&step=5",
     ),
     Claim(
-        "average", "The entropy after a split is the mean of its branches' entropies.", False,
+        "average", "The entropy after a split is the plain mean of its branches' entropies.", False,
         "Each branch counts by its size. Here one pure row would pull the mean down to 0.499, and "
         "the weighted entropy is 0.948.",
         "entropy?timeline=split&branches=1,0;9,10&step=3",
@@ -237,7 +238,8 @@ CLAIMS = [
         "entropy?pair=10&step=5",
     ),
     Claim(
-        "sizes-only", "Split information is the same whichever classes the rows have.", True,
+        "sizes-only", "Branches of given sizes always have the same split information, whatever their classes.",
+        True,
         "It is the entropy of the branch sizes: 5, 4 and 5 give 1.577. Type other counts with "
         "those sizes, such as 5,0;2,2;0,5, and it stays.",
         "entropy?timeline=split&branches=2,3;4,0;3,2&step=6",

@@ -7,15 +7,10 @@ import numpy as np
 
 from algorithms import GaussianMixture
 from algorithms.gmm import count_parameters, information_criterion, log_joint
-from chalkstep.exercises.clustering import (
-    about_points,
-    grid_points,
-    in_link,
-    line_points,
-    own_link,
-    telling,
-)
+from chalkstep.exercises.clustering import about_points, line_points, own_link
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.points import in_link, places
+from chalkstep.exercises.slips import telling
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, fixed, num
@@ -95,7 +90,8 @@ def e_step(rng: np.random.Generator) -> Question | None:
         Row([str(c + 1), num(weights[c]), num(means[c], 4), num(variances[c], 4)]) for c in range(2)
     ]
     given: list[Any] = [
-        "A mixture has these two components. In the formula, 6.2832 is 2 × 3.1416. Keep four decimals.",
+        "A mixture has these two components. As π is a weight here, 2 × 3.1416 is written "
+        "as 6.2832. Keep four decimals.",
         Table(["Component", "Weight π", "Mean μ", "Variance σ²"], rows),
         formula(r"N(x) = \frac{e^{-(x - \mu)^2 / (2\sigma^2)}}{\sqrt{6.2832\,\sigma^2}}"),
     ]
@@ -162,7 +158,7 @@ def m_step(rng: np.random.Generator) -> Question | None:
 
 
 def choose_by_bic(rng: np.random.Generator) -> Question | None:
-    X, kind = grid_points(rng, 10, 5), str(rng.choice(list(SHAPES)))
+    X, kind = places(rng, 10, 1, 5), str(rng.choice(list(SHAPES)))
     X[5:] += rng.integers(3, 9, 2)
     fits = [list(GaussianMixture(k, covariance_type=kind, random_state=0).steps(X)) for k in (1, 2)]
     *_, refit, _ = fits[1]

@@ -5,17 +5,8 @@ import numpy as np
 from algorithms import SVC
 from algorithms.kernels import add_squared_radius, polynomial_kernel, polynomial_map, rbf_kernel
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
-from chalkstep.exercises.linear import (
-    PLANE,
-    in_link,
-    is_neat,
-    places,
-    products,
-    sheet,
-    squares,
-    table_of,
-    total,
-)
+from chalkstep.exercises.linear import is_neat, products, sheet, squares, table_of
+from chalkstep.exercises.points import PLANE, added, in_link, places
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, num, point
 from chalkstep.lessons.kernel_trick.bumps import UNSQUARED, in_turns
@@ -134,7 +125,7 @@ def both_ways(rng: np.random.Generator) -> Question | None:
             "Map z too, multiply feature by feature, and add. √2 × √2 is 2.",
             [
                 sheet(["Feature", "φ(x)", "φ(z)", "Product"], names, *images, each),
-                f"{total(each)} = {num(each.sum())}, which is also (x·z + 1)² = ({num(dot)} + 1)².",
+                f"{added(each)} = {num(each.sum())}, which is also (x·z + 1)² = ({num(dot)} + 1)².",
             ],
             f"{link}&degree=2&step=3",
         ),
@@ -214,7 +205,7 @@ def add_the_bumps(rng: np.random.Generator) -> Question | None:
             "Each row adds α × y × K. Do not forget b.",
             [
                 sheet(["Row", "|x − z|²", "K", "αy", "αy K"], "123", gaps, K, betas, betas * K),
-                f"f = {total([*(betas * K), b])} ≈ {num(f)}",
+                f"f = {added([*(betas * K), b])} ≈ {num(f)}",
             ],
             f"{link}&step=last",
         ),
@@ -255,7 +246,7 @@ KINDS = [
 CLAIMS = [
     Claim(
         "any-third-feature",
-        "Once a third feature is made from the first two, a plane can separate one ring from another.",
+        "Whichever third feature is made from the first two, a plane can then part one ring from another.",
         False,
         "It depends on the feature. With x₁² × x₂², both rings touch the floor at the axes, and no "
         "plane parts them. Now choose x₁² + x₂².",

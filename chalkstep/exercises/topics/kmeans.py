@@ -11,18 +11,9 @@ from algorithms.distances import euclidean, squared_euclidean
 from algorithms.kmeans import Assign, Move
 from algorithms.silhouette import silhouettes, within_and_between
 from chalkstep.exercises import slips
-from chalkstep.exercises.clustering import (
-    FEATURES,
-    about_points,
-    added,
-    grid_points,
-    in_link,
-    own_link,
-    row_options,
-    rows_in_words,
-    squares,
-)
+from chalkstep.exercises.clustering import about_points, own_link, squares
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.points import PLANE, added, in_link, places, row_options, rows_in_words
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.text import count, listing, num, point
 from chalkstep.lessons.kit.asking import Amount, Amounts, Ask, DataRow, PickAll
@@ -76,7 +67,7 @@ def _moving(X: Floats, step: Move, link: str) -> Part:
     boxes, lines = [], []
     for c, centre in enumerate(step.centres):
         members = X[step.labels == c]
-        for name, mean, total in zip(FEATURES, centre, members.sum(axis=0), strict=True):
+        for name, mean, total in zip(PLANE, centre, members.sum(axis=0), strict=True):
             summed = {NOT_DIVIDED: total} if len(members) > 1 else {}
             boxes.append(Amount(mean, summed, name=f"c{'₁₂'[c]} {name}"))
         means = ", ".join(rf"\frac{{{added(column)}}}{{{len(members)}}}" for column in members.T)
@@ -118,7 +109,7 @@ def _scoring(X: Floats, step: Move, link: str, before: float) -> Part:
 
 
 def one_round(rng: np.random.Generator) -> Question | None:
-    X = grid_points(rng, N)
+    X = places(rng, N)
     if not (run := _rounds(X)):
         return None
     (_, assign, move, *_), link, rules = run
@@ -133,7 +124,7 @@ def one_round(rng: np.random.Generator) -> Question | None:
 
 
 def to_the_end(rng: np.random.Generator) -> Question | None:
-    X = grid_points(rng, N)
+    X = places(rng, N)
     if not (run := _rounds(X)) or run[0][-1].n_iter != 3:
         return None
     (_, *steps), link, rules = run
@@ -146,7 +137,7 @@ def to_the_end(rng: np.random.Generator) -> Question | None:
 
 
 def next_centre(rng: np.random.Generator) -> Question | None:
-    X, seed = grid_points(rng, N), int(rng.integers(100))
+    X, seed = places(rng, N), int(rng.integers(100))
     draws: list[Any] = list(islice(KMeans(3, random_state=seed).steps(X), 3))
     (*chosen, row), chances = [draw.row for draw in draws], draws[2].chances
     both = squared_euclidean(X, X[chosen])
@@ -187,7 +178,7 @@ def next_centre(rng: np.random.Generator) -> Question | None:
 
 
 def one_silhouette(rng: np.random.Generator) -> Question | None:
-    X = grid_points(rng, N + 1)
+    X = places(rng, N + 1)
     labels, distances = KMeans(3, random_state=0).fit_predict(X), euclidean(X, X)
     own, d = labels == labels[0], distances[0]
     if own.sum() != 3:

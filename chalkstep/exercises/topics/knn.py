@@ -11,6 +11,7 @@ from algorithms.distances import minkowski
 from algorithms.knn import tally
 from algorithms.scaling import Scaler
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
+from chalkstep.exercises.points import row_options, rows_in_words
 from chalkstep.exercises.slips import SQUARED
 from chalkstep.exercises.spacing import apart
 from chalkstep.figures.distance import minkowski_terms
@@ -36,12 +37,8 @@ def _steps(model: Model, query: Any) -> list[Any]:
     return list(model.query_steps(query))
 
 
-def _rows(places: Any) -> list[str]:
-    return [f"row {place + 1}" for place in places]
-
-
 def _nearest(distances: Floats) -> list[str]:
-    return _rows(np.flatnonzero(distances < distances.min() + 1e-9))
+    return row_options(np.flatnonzero(distances < distances.min() + 1e-9))
 
 
 def _distances_worked(query: Floats, X: Floats, distances: Floats, title: str = "") -> Table:
@@ -101,7 +98,7 @@ def three_distances(rng: np.random.Generator) -> Question | None:
              "Raise the size of each gap to the power p, add, and take the p-th root."),
         Part(
             Ask("Which row is nearest by Manhattan distance?",
-                Pick(_rows(range(3)), _nearest(city), other)),
+                Pick(row_options(range(3)), _nearest(city), other)),
             "Work out all three Manhattan distances, and take the smallest.",
             [" ".join(sums)],
             _link(query, SORT, "use=all&k=1&metric=manhattan"),
@@ -141,7 +138,7 @@ def hold_a_vote(rng: np.random.Generator) -> Question | None:
     slips = {BY_DISTANCE: far[winner], BY_SQUARE: squared[winner]}
     parts = [
         Part(
-            Ask(f"Which {k} rows are nearest?", PickAll(_rows(range(8)), [_rows(sorted(near))])),
+            Ask(f"Which {k} rows are nearest?", PickAll(row_options(range(8)), [row_options(sorted(near))])),
             "Squared distances sort the rows in the same order, so you need no square roots yet.",
             [_distances_worked(query, X, distances)],
             _link(query, TAKE, f"k={k}"),
@@ -150,7 +147,7 @@ def hold_a_vote(rng: np.random.Generator) -> Question | None:
             Ask("Which class wins their plain vote? If some tie, give any of those.",
                 Pick(CLASSES.tolist(), leaders)),
             "Each neighbour has one vote. The most votes wins, even without a majority.",
-            [f"The votes of {listing(_rows(sorted(near)))} are {counted}.{tie}"],
+            [f"The votes of {rows_in_words(sorted(near))} are {counted}.{tie}"],
             _link(query, ANSWER, f"k={k}"),
         ),
         Part(
@@ -159,6 +156,7 @@ def hold_a_vote(rng: np.random.Generator) -> Question | None:
             "For each class, add 1 / distance over its rows among the neighbours.",
             [" ".join(sums)],
             weighted,
+            tells_next=True,
         ),
         Part(
             Ask("What do the winner's weights add up to?", Amount(weighed[winner], slips)),
@@ -189,7 +187,7 @@ def predict_a_number(rng: np.random.Generator) -> Question | None:
         mean, y.mean(), gap=0.3
     ):
         return None
-    chosen = f"The nearest are {listing(_rows(near))}, at distances {listing(map(str, d))}."
+    chosen = f"The nearest are {rows_in_words(near)}, at distances {listing(map(str, d))}."
     top = " + ".join(f"{price}/{gap}" for price, gap in zip(prices, d, strict=True))
     bottom = " + ".join(f"1/{gap}" for gap in d)
     by_k = "That divides by k. Divide by the sum of the weights."
@@ -240,7 +238,7 @@ def scale_first(rng: np.random.Generator) -> Question | None:
     unscaled = {"That row is nearest before scaling, when pay drowns age.": before[0]}
     parts = [
         Part(
-            Ask("Unscaled, which row is nearest?", Pick(_rows(range(4)), before)),
+            Ask("Unscaled, which row is nearest?", Pick(row_options(range(4)), before)),
             "Compare the sizes of the gaps. One feature's are far larger than the other's.",
             [_distances_worked(query, X, raw)],
             _link(query, SORT, "k=1"),
@@ -253,7 +251,7 @@ def scale_first(rng: np.random.Generator) -> Question | None:
             _link(query, MEASURE, "k=1", "minmax"),
         ),
         Part(
-            Ask("After that scaling, which row is nearest?", Pick(_rows(range(4)), after, unscaled)),
+            Ask("After that scaling, which row is nearest?", Pick(row_options(range(4)), after, unscaled)),
             "Scale the four rows in the same way as the query, and measure again.",
             [f"The rows become {listing(map(point, Z))}.", _distances_worked(z, Z, scaled)],
             _link(query, SORT, "k=1", "minmax"),
@@ -286,7 +284,7 @@ CLAIMS = [
         "knn?data=penguins&step=0",
     ),
     Claim(
-        "odd-k", "With an odd k, a plain vote has one clear winner.", False,
+        "odd-k", "With an odd k, a plain vote never ends in a tie.", False,
         "That holds only for two classes. Here k = 3, and three classes get one vote each.",
         "knn?timeline=point&data=blobs&n=30&noise=0.1&test=0&k=3&query=0.1,-0.3&step=last",
     ),
@@ -297,14 +295,15 @@ CLAIMS = [
         "knn?data=moons&noise=0.35&step=0",
     ),
     Claim(
-        "units", "Rescaling the features can change which class a query is given.", True,
+        "units", "Which rows are a query's neighbours depends on the units of the features.", True,
         "In grams, body mass drowns bill length, and this bird is called a Gentoo. Under Data, set "
         "Scaling to Standardise, and it is an Adelie.",
         "knn?timeline=point&data=penguins&x=bill_length_mm&y=body_mass_g&scale=none"
         "&query=38,4900&step=last",
     ),
     Claim(
-        "plurality", "A class can win the vote when most of the neighbours are of other classes.", True,
+        "plurality", "To win the vote, a class needs only more neighbours than any other, not more than half.",
+        True,
         "The most votes is enough. Here the winner has 3 of 7, against 2 and 2.",
         "knn?timeline=point&data=blobs&n=60&noise=0.4&test=0&k=7&query=0.3,-0.2&step=last",
     ),

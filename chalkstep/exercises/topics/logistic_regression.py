@@ -9,7 +9,8 @@ from algorithms import LogisticRegression
 from algorithms.classification_metrics import at_threshold, confusion_matrix, precision, recall
 from algorithms.log_loss import log_loss, loss_gradient, row_gradients, sigmoid, with_ones
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
-from chalkstep.exercises.linear import equation, in_link, places, products, sheet, table_of, total
+from chalkstep.exercises.linear import equation, products, sheet, table_of
+from chalkstep.exercises.points import added, in_link, places
 from chalkstep.exercises.slips import SUMMED
 from chalkstep.figures.linear import weight_words
 from chalkstep.figures.panels import formula
@@ -80,7 +81,7 @@ def score_to_loss(rng: np.random.Generator) -> Question | None:
             "Work out each row's loss in the same way, then average them.",
             [
                 sheet(["Row", "w·x + b", "z", "p", "y", "Loss"], "123", scores, z, p, y, losses),
-                f"Mean loss = ({total(losses)}) / 3 ≈ {num(losses.mean())}",
+                f"Mean loss = ({added(losses)}) / 3 ≈ {num(losses.mean())}",
             ],
             link,
         ),
@@ -130,7 +131,7 @@ def one_update(rng: np.random.Generator) -> Question | None:
             [
                 sheet(["x", "y", "z", "p", "(p − y) x", "p − y"], x, y, z, sigmoid(z), *pulls.T),
                 *(
-                    f"For {name}: ({total(column)}) / 4 ≈ {num(g)}"
+                    f"For {name}: ({added(column)}) / 4 ≈ {num(g)}"
                     for name, column, g in zip("wb", pulls.T, gradient, strict=True)
                 ),
             ],
@@ -340,7 +341,7 @@ CLAIMS = [
     ),
     Claim(
         "same-start",
-        "With every weight at 0, the mean loss is the same on any table of two classes.",
+        "With every weight and the bias at 0, the mean loss is always the same, for any two classes.",
         True,
         "Every row has p = 0.5, so every row's loss is ln 2 = 0.6931, whichever its class.",
         PAGE + "data=hours-studied&start=0,0&step=0",

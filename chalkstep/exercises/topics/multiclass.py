@@ -10,16 +10,8 @@ from algorithms.base import Floats, Ints
 from algorithms.log_loss import sigmoid, softmax, with_ones
 from algorithms.one_vs_one import class_pairs, count_votes, is_tied, sum_confidence
 from chalkstep.exercises.kinds import Block, Challenge, Claim, Kind, Part, Question, Score, Topic
-from chalkstep.exercises.linear import (
-    equation,
-    in_link,
-    is_neat,
-    places,
-    products,
-    sheet,
-    table_of,
-    total,
-)
+from chalkstep.exercises.linear import equation, is_neat, products, sheet, table_of
+from chalkstep.exercises.points import added, in_link, places
 from chalkstep.exercises.slips import SUMMED
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import listing, num, point
@@ -136,7 +128,7 @@ def count_the_votes(rng: np.random.Generator) -> Question | None:
     ]
     signed = sum_confidence(np.diag(scores), 4)  # A row for each model.
     sums = [
-        f"{ABCD[c]}: {total(signed[signed[:, c] != 0, c])} = {num(confidence[c])}" for c in leaders
+        f"{ABCD[c]}: {added(signed[signed[:, c] != 0, c])} = {num(confidence[c])}" for c in leaders
     ]
     earliest = ABCD[leaders[0]]
     slips = {"That class is only the first of those that tie. Add up their scores.": earliest}
@@ -216,7 +208,7 @@ def softmax_by_hand(rng: np.random.Generator) -> Question | None:
             "Make every score positive with exp, then share out a total of 1 in proportion.",
             [
                 f"p = exp({num(z[c])}) / ({' + '.join(f'exp({num(score)})' for score in z)})",
-                f"≈ {num(np.exp(z[c]))} / ({total(np.exp(z))}) ≈ {num(p[c])}",
+                f"≈ {num(np.exp(z[c]))} / ({added(np.exp(z))}) ≈ {num(p[c])}",
             ],
             link,
         ),

@@ -12,19 +12,16 @@ from algorithms.smo import (
 )
 from chalkstep.exercises.kinds import Challenge, Claim, Kind, Part, Question, Score, Topic
 from chalkstep.exercises.linear import (
-    PLANE,
     SVM_OWN,
     equation,
-    in_link,
     is_neat,
-    places,
     products,
     sheet,
     squares,
     table_of,
-    total,
     weight_boxes,
 )
+from chalkstep.exercises.points import PLANE, added, in_link, places, row_options
 from chalkstep.exercises.smo import smo_by_hand
 from chalkstep.figures.tex import term
 from chalkstep.figures.text import count, listing, num, percent, point
@@ -60,7 +57,7 @@ def widest_margin(rng: np.random.Generator) -> Question | None:
     X, y = GRID[rows], np.where(level[rows] >= edge, sign, -sign)
     model = SVC(C=np.inf, kernel="linear", tol=FINE).fit(X, y)
     weights, support = line_of(model).round(4), np.sort(model.support_)
-    w, names = weights[:2], [f"row {i + 1}" for i in range(len(X))]
+    w, names = weights[:2], row_options(range(len(X)))
     width, reach = half_width(float(w @ w)), y * (X @ w + weights[2])
     same, other = (support[y[support] == side] for side in (sign, -sign))
     nearest = same[np.linalg.norm(X[same] - X[other], axis=1).argmin()]
@@ -197,7 +194,7 @@ def cost_of_slack(rng: np.random.Generator) -> Question | None:
         Part(
             Ask("What is the cost ½ |w|² + C Σ ξ?", Amount(cost, slips)),
             "Find the slack of every row first, including those on the right side of the line.",
-            [f"½ × ({squares(w)}) + {C:g} × ({total(slack[slack > 0])}) = {num(cost, 5)}"],
+            [f"½ × ({squares(w)}) + {C:g} × ({added(slack[slack > 0])}) = {num(cost, 5)}"],
             link,
         ),
     ]
@@ -230,7 +227,7 @@ KINDS = [
 CLAIMS = [
     Claim(
         "two-vectors",
-        "A hard margin rests on two support vectors, one from each class.",
+        "A hard margin rests on exactly two support vectors, one from each class.",
         False,
         "Two is only the fewest. Here four rows touch the margin, and no two of them could hold it alone.",
         "svm?data=maximal-margin&margin=hard&step=last",
@@ -253,7 +250,7 @@ CLAIMS = [
     ),
     Claim(
         "idle-rows",
-        "A row outside the margin can be moved, so long as it stays outside, and the line will not change.",
+        "Moving a row that stays outside the margin, on its own class's side, leaves the line as it was.",
         True,
         "Its α is 0, so it has no part in w. Row 4 has been moved from (1, 4), and the line is as it was.",
         "svm?data=maximal-margin&margin=hard&moved=3,1,3&step=last",

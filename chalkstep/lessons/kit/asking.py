@@ -13,6 +13,7 @@ from chalkstep.lessons.kit.typed_numbers import Typed, readings
 
 Response = Sequence[str]
 LOST_MINUS = "The size is right but the sign is not: a minus sign was lost, or gained."
+NEAR = "That is close. If you rounded along the way, keep more decimals."
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class Amount:
                 return Verdict("slip", says)
         if self.slack != 0 and any(0 < abs(t.value - self.value) <= t.unit / 2 for t in typed):
             return Verdict("unclear", "That is rounded too far to tell. Give three figures.")
-        return Verdict("wrong")
+        reach = min(abs(self.value) / 10, 0.01 + abs(self.value) / 100)
+        near = self.slack != 0 and any(abs(t.value - self.value) <= reach for t in typed)
+        return Verdict("wrong", NEAR * near)
 
     def _gives(self, typed: Typed, value: float) -> bool:
         """Whether it is `value`, rounded to three figures or to two that reach the hundredths."""
@@ -98,8 +101,10 @@ class Amounts:
             for name, verdict in marked:
                 if verdict.status == status:
                     return Verdict(status, f"{name}: {verdict.says}")
-        wrong = [name for name, verdict in marked if verdict.status == "wrong"]
-        return Verdict("wrong", f"Check {listing(wrong)}.") if wrong else Verdict("right")
+        wrong = {name: verdict.says for name, verdict in marked if verdict.status == "wrong"}
+        if not wrong:
+            return Verdict("right")
+        return Verdict("wrong", f"Check {listing(wrong)}." + f" {NEAR}" * all(wrong.values()))
 
 
 @dataclass(frozen=True)
@@ -152,7 +157,10 @@ class PickAll:
         return list(self.slips.items())
 
     def mark(self, response: Response) -> Verdict:
-        return _matched(self, response)
+        verdict = _matched(self, response)
+        if verdict.status == "wrong" and not response:
+            return Verdict("unclear", "Choose at least one first.")
+        return verdict
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ KINDS = [
 ]
 CLAIMS = [
     Claim(
-        "raise-entropy", "A badly chosen split leaves more weighted entropy than the node had.", False,
+        "raise-entropy", "A badly chosen split can leave more weighted entropy than the node had.", False,
         "At worst it leaves the same. These labels are pure noise, and the gain is never below 0 at "
         "any threshold.",
         "entropy?timeline=threshold&data=uniform&n=60&step=0",
@@ -62,7 +62,7 @@ CLAIMS = [
         "decision-tree?data=weather&method=ratio&step=1",
     ),
     Claim(
-        "id-column", "Dividing by split information keeps an ID column from being chosen.", False,
+        "id-column", "With gain ratio as its score, a tree can be trusted not to choose an ID column.", False,
         "It lowers the ID's score, but not enough: 0.247 against Outlook's 0.156.",
         "decision-tree?data=play-tennis&method=ratio&ids=on&step=1",
     ),
@@ -78,7 +78,7 @@ CLAIMS = [
         "decision-tree?timeline=resample&data=wine&step=3",
     ),
     Claim(
-        "twice", "One path from the root to a leaf can test the same feature twice.", True,
+        "twice", "A numeric feature that a node has tested is still on offer to all the nodes below it.", True,
         "A number can be cut again at another threshold. Here every node asks about x, and the "
         "cuts make a staircase.",
         "decision-tree?timeline=depth&data=wave&step=2",
@@ -96,7 +96,7 @@ CHALLENGES = [
         "Get 95% of the test rows right, with six leaves at most.",
         "decision-tree?data=moons&noise=0.15&seed=1&method=cart&depth=2&step=last",
         ["depth", "min_leaf", "alpha"], _six_leaves,
-        "A limit on depth stops good and bad branches alike. Grow deep, then raise Pruning α, under More.",
+        "A limit on depth stops good and bad branches alike. Grow deep, then raise Pruning α.",
     ),
     Challenge(
         "beat-greedy", "Beat the greedy tree",

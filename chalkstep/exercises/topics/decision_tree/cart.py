@@ -37,7 +37,7 @@ def group_categories(rng: np.random.Generator) -> Question | None:
     if not apart(gain, *slips.values(), gap=0.012):
         return None
     splits = [ways.split(i) for i in range(3)]
-    names = [" against ".join(words.branch_labels(tree, split)) for split in splits]
+    names = ["{{{}}} against {{{}}}".format(*words.branch_labels(tree, split)) for split in splits]
     parts = [
         Part(
             Ask(
@@ -111,6 +111,7 @@ def regression_split(rng: np.random.Generator) -> Question | None:
                 f"Weighted: {weighted_terms([left, 6 - left], each.tolist())} = {amount(after)}.",
             ],
             f"{link}&step=1",
+            tells_next=True,
         ),
         Part(
             Ask(

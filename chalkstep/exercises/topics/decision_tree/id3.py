@@ -160,6 +160,7 @@ def _choice(
         working,
         f"{LINK}&step={step}",
         on_paper=on_paper,
+        tells_next=not node,
     )
 
 

@@ -31,7 +31,7 @@ CLAIMS = [
     ),
     Claim(
         "small-and-slow",
-        "Stumps and a low learning rate keep boosting from overfitting, however many rounds it runs.",
+        "With stumps and a low learning rate, boosting can run for any number of rounds and never overfit.",
         False,
         "They only put it off. With stumps at a rate of 0.05, the test loss here turns upwards while "
         "the training loss goes on falling.",

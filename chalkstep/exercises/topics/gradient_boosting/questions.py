@@ -9,7 +9,6 @@ from algorithms.trees.boosting import Round
 from algorithms.trees.tables import Thresholds, thresholds
 from chalkstep.exercises.boosting import (
     LABEL,
-    added,
     along_x,
     has_one_best,
     listed,
@@ -19,6 +18,7 @@ from chalkstep.exercises.boosting import (
     zeros_and_ones,
 )
 from chalkstep.exercises.kinds import Part, Question
+from chalkstep.exercises.points import added
 from chalkstep.exercises.slips import SUMMED, UNWEIGHTED
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.tex import term
@@ -100,6 +100,7 @@ def _round(y: np.ndarray, step: Round, cuts: Thresholds) -> list[Part]:
             [Table(["Split", "Mean r on each side", "Σ(r − mean)², left + right"], tried)],
             f"{link}&timeline=tree&tree={n}&step=0",
             on_paper=f"Which split does tree {n} make?",
+            tells_next=True,
         ),
         Part(
             Ask(

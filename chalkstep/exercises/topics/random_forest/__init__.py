@@ -34,7 +34,7 @@ CLAIMS = [
     ),
     Claim(
         "all-variance",
-        "With enough trees, a forest's variance comes as close to zero as you like.",
+        "Adding trees can bring a forest's variance as close to zero as you like.",
         False,
         "More trees remove only (1 − ρ)/m. With 300 trees here, the share left is hardly below what "
         "50 leave, because the correlation ρ stays.",
@@ -57,7 +57,7 @@ CLAIMS = [
     ),
     Claim(
         "free-estimate",
-        "A forest can estimate its error on new rows from its training rows alone.",
+        "A forest needs only its training rows to estimate its error on new ones.",
         True,
         "Each row is judged by the trees that never drew it. Here the out-of-bag curve settles "
         "within two percentage points of the test curve.",

@@ -11,6 +11,7 @@ from algorithms.base import Ints
 from algorithms.trees.forest import Plant
 from algorithms.trees.model import most_likely
 from chalkstep.exercises.kinds import Part, Question
+from chalkstep.exercises.points import row_options
 from chalkstep.figures.panels import Row, Table, formula
 from chalkstep.figures.text import listing, num
 from chalkstep.figures.trees.formulas import fraction, impurity_latex
@@ -50,7 +51,7 @@ def bootstrap(rng: Generator) -> Question | None:
     counts, tree, size = plant.counts, plant.tree, plant.counts.sum()
     if counts.max() == 1 or not tree.children(0):
         return None
-    rows = np.array([f"row {i + 1}" for i in range(n)])
+    rows = np.array(row_options(range(n)))
     missed, chance = rows[counts == 0].tolist(), miss_chance(n, size)
     kept = {
         "Those rows are in the sample. Out of bag means never drawn.": rows[counts > 0].tolist()
