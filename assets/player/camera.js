@@ -1,11 +1,14 @@
-// Pan and zoom for a picture that may be larger than its window: by mouse, fingers and buttons.
+// Pan and zoom for a picture that may be larger than its window: by mouse, fingers and keys.
 
+import { ARROWS } from "./aim.js";
 import { button } from "./dom.js";
+import { magnification } from "./theme.js";
 
 const READABLE = 0.75; // Left to itself, it goes no smaller than this, and pans instead.
 const OVERVIEW = 0.55; // Or than this, if that brings all of an overview into view.
 const LARGEST = 1.35;
 const CLOSEST = 3;
+const STRIDE = 40; // How many pixels an arrow key pans.
 const SLIP = 4; // A pointer that moved less than this many pixels was clicked, not dragged.
 
 /**
@@ -20,12 +23,13 @@ export function camera(port, scene, whole, onResize) {
   let size = [1, 1];
   let corner = [0, 0];
   let zoom = 1;
+  let magnify = 1;
   let chosen = false; // Whether the zoom is the user's.
   /** @type {Map<number, number[]>} */
   const pointers = new Map();
   let travelled = 0;
 
-  const fit = (of = size) => Math.min(room[0] / of[0], room[1] / of[1], LARGEST);
+  const fit = (of = size) => Math.min(room[0] / of[0], room[1] / of[1], LARGEST * magnify);
   const overflows = () => zoom > fit() + 1e-6;
 
   function apply() {
@@ -42,13 +46,24 @@ export function camera(port, scene, whole, onResize) {
    * @param {number[]} about The pixel that stays put.
    */
   function zoomBy(factor, about = room.map((length) => length / 2)) {
-    const next = Math.min(CLOSEST, Math.max(fit(), zoom * factor));
+    const next = Math.min(CLOSEST * magnify, Math.max(fit(), zoom * factor));
     corner = corner.map((at, axis) => about[axis] - ((about[axis] - at) * next) / zoom);
     [zoom, chosen] = [next, true];
     apply();
   }
 
-  /** @param {MouseEvent} event */
+  /** @param {number[]} by */
+  function pan(by) {
+    corner = corner.map((at, axis) => at + by[axis]);
+    apply();
+  }
+
+  function measure() {
+    room = [port.clientWidth, port.clientHeight];
+    magnify = magnification(port);
+  }
+
+  /** @param {{clientX: number, clientY: number}} event */
   function pixel({ clientX, clientY }) {
     const box = port.getBoundingClientRect();
     return [clientX - box.left, clientY - box.top];
@@ -69,8 +84,7 @@ export function camera(port, scene, whole, onResize) {
     port.setPointerCapture(event.pointerId); // The click then goes to no box.
     const other = [...pointers.values()].find((place) => place !== to);
     if (other) return zoomBy(distance(to, other) / (distance(from, other) || 1), other);
-    corner = corner.map((at, axis) => at + to[axis] - from[axis]);
-    apply();
+    pan(to.map((at, axis) => at - from[axis]));
   };
   port.onpointerup = port.onpointercancel = (event) => pointers.delete(event.pointerId);
   // While all of it is in view, a plain wheel is left to scroll the page.
@@ -79,8 +93,21 @@ export function camera(port, scene, whole, onResize) {
     event.preventDefault();
     zoomBy(Math.exp(-event.deltaY / 400), pixel(event));
   };
+  if (!whole) port.tabIndex = 0;
+  port.onkeydown = (event) => {
+    if (!Object.hasOwn(ARROWS, event.key) || !overflows()) return;
+    event.preventDefault();
+    pan(ARROWS[event.key].map((way) => -STRIDE * way));
+  };
+  // A box that the keyboard reaches is brought into view.
+  port.addEventListener("focusin", ({ target }) => {
+    if (!(target instanceof SVGElement && target.matches(":focus-visible"))) return;
+    const { x, y, width, height } = target.getBoundingClientRect();
+    const middle = pixel({ clientX: x + width / 2, clientY: y + height / 2 });
+    pan(middle.map((at, axis) => room[axis] / 2 - at));
+  });
   const observer = new ResizeObserver(() => {
-    room = [port.clientWidth, port.clientHeight];
+    measure();
     onResize();
   });
   observer.observe(port);
@@ -110,9 +137,9 @@ export function camera(port, scene, whole, onResize) {
      * @param {boolean} overview Whether the whole matters more than the place.
      */
     show(of, place, margin, overview) {
-      if (!room[0]) room = [port.clientWidth, port.clientHeight];
+      if (!room[0]) measure();
       size = of;
-      const least = whole || (overview && fit() >= OVERVIEW) ? 0 : READABLE;
+      const least = whole || fit() >= (overview ? OVERVIEW : READABLE) ? 0 : READABLE * magnify;
       zoom = Math.max(fit(), chosen ? zoom : least);
       corner = corner.map((at, axis) => {
         const off = Math.abs(at + zoom * place[axis] - room[axis] / 2);

@@ -23,7 +23,11 @@ const KNOB = 8; // How far above the bottom of its level a box's folding knob is
  */
 export function diagramView(host) {
   const scene = shape("g");
-  const canvas = element("div", { class: "canvas" }, shape("svg", {}, scene));
+  const canvas = element(
+    "div",
+    { class: "canvas", role: "group", "aria-label": "Diagram" },
+    shape("svg", {}, scene),
+  );
   const legend = element("div", { class: "legend" });
   const lens = camera(canvas, scene, Boolean(host.bare), () => diagram && arrange());
   const foldAll = button("Fold", () => {
@@ -71,6 +75,7 @@ export function diagramView(host) {
       {
         class: "knob",
         role: "button",
+        tabindex: 0,
         "aria-label": "Fold or unfold",
         transform: `translate(0 ${diagram.level - KNOB})`,
       },

@@ -5,10 +5,11 @@ import { element, sameItems, shape } from "./dom.js";
 import { glide } from "./glide.js";
 import { isPlain, paint } from "./marks.js";
 import { followPointer } from "./pointer.js";
-import { keyed, themed } from "./theme.js";
+import { keyed, magnification, themed } from "./theme.js";
 
 /** @import {Figure, Host, Trace, View} from "./types.js" */
 /** @typedef {{pixel: (value: number) => number, value: (pixel: number) => number, from: number, to: number}} Scale */
+/** @typedef {{x: Scale, y: Scale, magnify: number}} Scales */
 
 const MARGIN = { l: 54, r: 8, t: 4, b: 40 };
 const BARE = { l: 0, r: 0, t: 0, b: 0 };
@@ -32,7 +33,7 @@ export function figureView(host) {
 
   /** @type {Figure} */
   let figure;
-  /** @type {{x: Scale, y: Scale}} */
+  /** @type {Scales} */
   let scales;
   let size = [0, 0];
   let stopGliding = () => {};
@@ -50,6 +51,9 @@ export function figureView(host) {
     const [width, height] = size.map((pixels) => Math.max(pixels, 80));
     const hidden = host.bare || figure.layout.xaxis.visible === false;
     const margin = { ...(hidden ? BARE : { ...MARGIN, ...figure.layout.margin }) };
+    const magnify = magnification(canvas);
+    for (const side of /** @type {const} */ (["l", "b"]))
+      margin[side] = Math.round(margin[side] * magnify);
     if (figure.aspect) {
       const spare = width - margin.l - margin.r - figure.aspect * (height - margin.t - margin.b);
       margin.l += Math.max(0, spare / 2);
@@ -66,6 +70,8 @@ export function figureView(host) {
       plot_bgcolor: "rgba(0,0,0,0)",
       showlegend: false,
     };
+    for (const axis of [layout.xaxis, layout.yaxis])
+      for (const font of [axis.tickfont, axis.title?.font]) if (font) font.size *= magnify;
     if (hidden) layout.xaxis.visible = layout.yaxis.visible = false;
     Plotly.react(plot, figure.traces.every(isPlain) ? [] : themed(figure.traces), layout, CONFIG);
     marks.width = Math.round(width * devicePixelRatio);
@@ -73,7 +79,7 @@ export function figureView(host) {
     marks.style.width = `${width}px`;
     const x = scale(figure.layout.xaxis, margin.l, width - margin.r);
     const y = scale(figure.layout.yaxis, height - margin.b, margin.t);
-    scales = { x, y };
+    scales = { x, y, magnify };
     image.style.cssText = `left:${x.from}px;top:${y.to}px;width:${x.to - x.from}px;height:${y.from - y.to}px`;
   }
 
@@ -122,11 +128,12 @@ export function figureView(host) {
     },
     light(keys) {
       const { x, y } = scales;
+      const r = 10 * scales.magnify;
       const rings = [];
       for (const trace of keys.size ? figure.traces : []) {
         for (const [i, key] of (trace.customdata ?? []).entries()) {
           if (!keys.has(String(key))) continue;
-          rings.push(shape("circle", { cx: x.pixel(trace.x[i]), cy: y.pixel(trace.y[i]), r: 10 }));
+          rings.push(shape("circle", { cx: x.pixel(trace.x[i]), cy: y.pixel(trace.y[i]), r }));
         }
       }
       for (const key of keys) {

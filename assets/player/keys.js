@@ -24,8 +24,8 @@ export function listenForKeys(player, signal) {
   let tabbed = false;
   document.addEventListener(
     "pointerdown",
-    () => {
-      tabbed = false;
+    (event) => {
+      if (event.isTrusted) tabbed = false;
     },
     { signal, capture: true },
   );
@@ -40,6 +40,7 @@ export function listenForKeys(player, signal) {
     if (player.root.contains(target))
       return (
         target.matches("[type=text]") ||
+        (tabbed && key.startsWith("Arrow") && target.matches(".canvas")) ||
         (tabbed && key === " " && target.matches("button, select, [type=checkbox]"))
       );
     return target.matches(TYPED_OR_SLID) || (tabbed && target !== document.body);

@@ -2,12 +2,12 @@
 // most of what a step may take. Figures with any other kind of trace are left to Plotly.
 
 /** @import {Trace} from "./types.js" */
-/** @import {Scale} from "./figure.js" */
+/** @import {Scales} from "./figure.js" */
 /** @typedef {CanvasRenderingContext2D | import("./svg-pen.js").SvgPen} Pen */
 
 /**
  * What each canvas shows, so that it can be drawn again as vectors.
- * @type {WeakMap<Element, {traces: Trace[], scales: {x: Scale, y: Scale}}>}
+ * @type {WeakMap<Element, {traces: Trace[], scales: Scales}>}
  */
 export const painted = new WeakMap();
 
@@ -51,7 +51,7 @@ export function isPlain(trace) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Trace[]} traces
- * @param {{x: Scale, y: Scale}} scales
+ * @param {Scales} scales
  */
 export function paint(canvas, traces, scales) {
   const { x, y } = scales;
@@ -67,21 +67,22 @@ export function paint(canvas, traces, scales) {
 /**
  * @param {Pen} pen
  * @param {Trace[]} traces
- * @param {{x: Scale, y: Scale}} scales
+ * @param {Scales} scales
  */
-export function paintTraces(pen, traces, { x, y }) {
+export function paintTraces(pen, traces, { x, y, magnify }) {
   pen.lineJoin = "round";
   // Marks shrink in a thumbnail and grow on a large screen.
-  const zoom = Math.min(1.35, Math.max(0.4, Math.sqrt((x.to - x.from) / 520)));
+  const room = (x.to - x.from) / (520 * magnify);
+  const zoom = magnify * Math.min(1.35, Math.max(0.4, Math.sqrt(room)));
   for (const trace of traces) {
     /** @type {(number[] | null)[]} */
     const places = trace.x.map((/** @type {number | null} */ value, /** @type {number} */ i) =>
       value === null || trace.y[i] === null ? null : [x.pixel(value), y.pixel(trace.y[i])],
     );
     pen.globalAlpha = trace.opacity ?? 1;
-    if (trace.mode.includes("lines")) paintLines(pen, trace, places);
+    if (trace.mode.includes("lines")) paintLines(pen, trace, places, magnify);
     if (trace.mode.includes("markers")) paintMarkers(pen, trace, places, zoom);
-    if (trace.mode.includes("text")) paintText(pen, trace, places);
+    if (trace.mode.includes("text")) paintText(pen, trace, places, magnify);
   }
 }
 
@@ -89,8 +90,9 @@ export function paintTraces(pen, traces, { x, y }) {
  * @param {Pen} pen
  * @param {Trace} trace
  * @param {(number[] | null)[]} places
+ * @param {number} zoom
  */
-function paintLines(pen, { line, fill, fillcolor }, places) {
+function paintLines(pen, { line, fill, fillcolor }, places, zoom) {
   pen.beginPath();
   for (const [i, place] of places.entries()) {
     if (place) pen[places[i - 1] ? "lineTo" : "moveTo"](place[0], place[1]);
@@ -101,8 +103,10 @@ function paintLines(pen, { line, fill, fillcolor }, places) {
   }
   if (!line.width) return;
   pen.strokeStyle = line.color;
-  pen.lineWidth = line.width;
-  pen.setLineDash((DASHES[line.dash] ?? []).map((length) => length * Math.max(line.width, 2)));
+  pen.lineWidth = zoom * line.width;
+  pen.setLineDash(
+    (DASHES[line.dash] ?? []).map((length) => zoom * length * Math.max(line.width, 2)),
+  );
   pen.stroke();
   pen.setLineDash([]);
 }
@@ -144,14 +148,16 @@ export function paintMarkers(pen, { marker, opacity = 1 }, places, zoom) {
  * @param {Pen} pen
  * @param {Trace} trace
  * @param {(number[] | null)[]} places
+ * @param {number} zoom
  */
-function paintText(pen, { text, textfont, textposition = "middle center", marker }, places) {
-  pen.font = `${textfont.size}px "Source Sans", sans-serif`;
+function paintText(pen, { text, textfont, textposition = "middle center", marker }, places, zoom) {
+  const size = Math.round(zoom * textfont.size);
+  pen.font = `${size}px "Source Sans", sans-serif`;
   pen.textBaseline = "middle";
   for (const [i, place] of places.entries()) {
     if (!place) continue;
     const [level, side] = each(textposition, i).split(" ");
-    const gap = each(marker?.size ?? 0, i) / 2 + 3;
+    const gap = zoom * (each(marker?.size ?? 0, i) / 2 + 3);
     const across = side === "left" ? -1 : side === "right" ? 1 : 0;
     const down = level === "top" ? -1 : level === "bottom" ? 1 : 0;
     pen.textAlign = across ? (across < 0 ? "right" : "left") : "center";
@@ -161,7 +167,7 @@ function paintText(pen, { text, textfont, textposition = "middle center", marker
       .replaceAll("&lt;", "<")
       .replaceAll("&gt;", ">")
       .replaceAll("&amp;", "&");
-    pen.fillText(words, place[0] + across * gap, place[1] + down * (gap + textfont.size / 3));
+    pen.fillText(words, place[0] + across * gap, place[1] + down * (gap + size / 3));
   }
 }
 

@@ -9,7 +9,8 @@ import { mathMarks, textLines } from "./svg-text.js";
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
 const MARGIN = 12;
-const LEFT_OUT = "button, .Buttons, .tip, g.lit, .ghost, :not(.folded) > .knob, title, g:empty";
+const LEFT_OUT =
+  "button, .Buttons, .tip, .sight, g.lit, .ghost, :not(.folded) > .knob, title, g:empty";
 const NOT_XML = /[^\t\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 const CLEAR = "rgba(0, 0, 0, 0)";
 const STROKE = ["stroke-width", "stroke-dasharray", "stroke-linejoin"];
@@ -161,7 +162,7 @@ function symbol(name, color, { x, y, width, height }) {
   const marker = {
     symbol: name,
     color,
-    size: 9,
+    size: 0.82 * width,
     line: { color, width: name.endsWith("open") ? 2 : 0 },
   };
   paintMarkers(pen, { marker }, [[x + width / 2, y + height / 2]], 1);

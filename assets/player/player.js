@@ -3,6 +3,7 @@
 import { button, element, sameItems } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { downloadButton, pictureButtons } from "./saving.js";
+import { smallPrint } from "./small-print.js";
 import { Stage } from "./stage.js";
 import { transport } from "./transport.js";
 
@@ -24,9 +25,10 @@ export class Player {
   #notices = element("div", { class: "notices", role: "status" });
   #caption = element("p", { class: "caption", "aria-live": "polite" });
   #code = element("aside", { class: "code", hidden: "", tabindex: "0", "aria-label": "Code" });
-  #notes = element("p", { class: "notes", tabindex: "0" });
+  #notes = smallPrint();
   #downloads = element("span", { class: "downloads" });
   #transport = transport(this);
+  #switches = element("div", { class: "switches" });
 
   /**
    * @param {HTMLElement} parent
@@ -47,12 +49,13 @@ export class Player {
     showCode.className = "shows-code";
     showCode.title = "The code for this step";
     showCode.ariaPressed = "false";
-    this.#transport.element.append(showCode);
+    this.#switches.append(showCode);
     const theatre = element("div", { class: "theatre" }, this.stage.view.element, this.#code);
     const pictures = pictureButtons(this, [this.#caption, this.stage.view.element]);
     const saves = element("div", { class: "saves" }, this.#downloads, ...pictures);
-    const foot = element("div", { class: "foot" }, this.#notes, saves);
-    this.root.append(this.#notices, this.#caption, theatre, this.#transport.element, foot);
+    const foot = element("div", { class: "foot" }, this.#notes.element, saves);
+    const controls = element("div", { class: "controls" }, this.#transport.element, this.#switches);
+    this.root.append(this.#notices, this.#caption, theatre, controls, foot);
     parent.append(this.root);
     listenForKeys(this, this.#listeners.signal);
   }
@@ -66,7 +69,7 @@ export class Player {
     this.run = run;
     this.step = step;
     this.root.dataset.steps = String(run.frames.length);
-    this.#notes.textContent = run.notes.join(" ");
+    this.#notes.words.textContent = run.notes.join(" ");
     this.root.classList.toggle("refused", Boolean(run.refusal));
     if (alreadyDrawn) return this.refresh();
     if (run.refusal) {
@@ -84,14 +87,14 @@ export class Player {
   allowEditing(editor) {
     this.stage.host.editor = editor;
     this.#caption.after(editor.bar);
-    this.#transport.element.append(editor.toggle);
+    this.#switches.append(editor.toggle);
   }
 
   /** @param {import("./quiz.js").Quiz} quiz */
   allowQuiz(quiz) {
     this.quiz = this.stage.host.quiz = quiz;
     this.#caption.after(quiz.bar);
-    this.#transport.element.append(quiz.toggle);
+    this.#switches.append(quiz.toggle);
   }
 
   /** Bring the controls up to date. */
@@ -136,6 +139,7 @@ export class Player {
   dispose() {
     this.#pause();
     this.#listeners.abort();
+    this.#notes.dispose();
     this.stage.draw(undefined);
     this.root.remove();
   }

@@ -1,5 +1,6 @@
-// Pointing at, clicking and dragging on a plot, by mouse or finger.
+// Pointing at, clicking and dragging on a plot, by mouse, finger or keys.
 
+import { aimByKeys } from "./aim.js";
 import { element, shape } from "./dom.js";
 import { startStroke } from "./strokes.js";
 
@@ -25,6 +26,13 @@ export function followPointer(canvas, overlay, host, current) {
   /** @type {{start: number[], moved: boolean, handle?: {set: Handles, i: number}, stroke?: Stroke} | undefined} */
   let press;
   let lingering = 0;
+  if (!host.bare)
+    aimByKeys(canvas, () => {
+      const { figure, x, y } = current();
+      return figure.handles.flatMap((set) =>
+        set.x.map((across, i) => [x.pixel(across), y.pixel(set.y[i])]),
+      );
+    });
 
   /** @param {{clientX: number, clientY: number}} event */
   function pixels({ clientX, clientY }) {
@@ -120,7 +128,7 @@ export function followPointer(canvas, overlay, host, current) {
     press = host.editor?.takes(plot.figure)
       ? { start, moved: false, stroke: startStroke(host.editor, plot, start) }
       : { start, moved: false, handle: nearest(handles, start) };
-    canvas.setPointerCapture(event.pointerId);
+    if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
     point(start);
   };
   canvas.onpointermove = (event) => {

@@ -134,7 +134,7 @@ export class Quiz {
   #open(ask) {
     this.#ask = ask;
     this.#tell("", "", ask.prompt);
-    const fields = fieldsFor(ask.answer);
+    const fields = fieldsFor(ask.answer, Boolean(this.player.root.querySelector(".canvas")));
     const check = ask.answer.kind === "Pick" ? [] : [element("button", {}, "Check")];
     this.#reply.replaceChildren(...fields, ...check);
     this.#reply.onsubmit = (event) => {
@@ -169,9 +169,10 @@ export class Quiz {
 
 /**
  * @param {Answer} answer
+ * @param {boolean} plotted Whether there is a plot to click on.
  * @returns {HTMLElement[]}
  */
-function fieldsFor(answer) {
+function fieldsFor(answer, plotted) {
   const { kind, options = [], parts = [answer] } = answer;
   const name = "response";
   if (kind === "Pick") return options.map((value) => element("button", { name, value }, value));
@@ -179,7 +180,8 @@ function fieldsFor(answer) {
     return options.map((value) =>
       element("label", {}, element("input", { type: "checkbox", name, value }), value),
     );
-  const label = kind === "DataRow" ? "Click a point, or type its row" : "Your answer";
+  const row = plotted ? "Click a point, or type its row" : "Its row";
+  const label = kind === "DataRow" ? row : "Your answer";
   const box = { type: "text", name, maxlength: "40", autocomplete: "off" };
   return parts.map((part) => element("label", {}, part.name || label, element("input", box)));
 }

@@ -67,8 +67,8 @@ export function tableView(host) {
       lines = rows.map((row) => {
         const cells = row.cells.map((cell, c) => element("td", { class: sides[c] }, keyed(cell)));
         const line = element("tr", { class: row.mark }, ...cells);
-        line.onpointerenter = () => host.light(row.links.map(String));
-        line.onpointerleave = () => host.light([]);
+        line.onpointerenter = line.onfocus = () => host.light(row.links.map(String));
+        line.onpointerleave = line.onblur = () => host.light([]);
         if (row.send || row.detail) {
           line.classList.add(row.send ? "sends" : "opens");
           line.tabIndex = 0;

@@ -2,6 +2,8 @@
 
 import { element } from "./dom.js";
 
+const USUAL_TYPE = 15; // pixels
+
 /** @type {Record<string, string>} */
 let darkColours = {};
 let dark = false;
@@ -21,6 +23,14 @@ export function followPage(root) {
   dark = Number(text.match(/\d+/)?.[0]) > 128;
   root.dataset.theme = dark ? "dark" : "light";
   return was !== root.dataset.theme;
+}
+
+/**
+ * How many times its usual size the type is here: more on a large screen, and in present mode.
+ * @param {Element} node
+ */
+export function magnification(node) {
+  return Math.max(1, Number.parseFloat(getComputedStyle(node).fontSize) / USUAL_TYPE || 1);
 }
 
 /**

@@ -164,7 +164,10 @@ def _balance(source: OwnTable, label: str | None) -> None:
     if len(counts) > MANY_VALUES:
         st.caption(f"The label has {len(counts):,} values, and lessons take {MANY_VALUES} classes.")
     elif len(counts):
-        balance = {"Class": source.classes(label), "Rows": counts, "Share": counts / counts.sum()}
+        shares = (counts / counts.sum()).round(
+            3
+        )  # A screen reader is given the unformatted number.
+        balance = {"Class": source.classes(label), "Rows": counts, "Share": shares}
         bars = st.column_config.ProgressColumn(format="percent", color="blue")
         st.dataframe(
             pd.DataFrame(balance), hide_index=True, column_config={"Share": bars}, row_height=28,
