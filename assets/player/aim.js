@@ -14,6 +14,15 @@ const STRIDE = 6; // pixels
 const HELP = "Arrows aim, Enter clicks, Shift + arrows drag, N finds the next handle.";
 
 /**
+ * The keyboard can stop here. A click leaves no focus, which the next key would draw a ring round.
+ * @param {HTMLElement} node
+ */
+export function tabStop(node) {
+  node.tabIndex = 0;
+  node.addEventListener("focus", () => node.matches(":focus-visible") || node.blur());
+}
+
+/**
  * @param {HTMLElement} canvas
  * @param {() => number[][]} handles The pixels of what can be dragged or chosen.
  */
@@ -47,7 +56,7 @@ export function aimByKeys(canvas, handles) {
     fire(down ? "pointerdown" : "pointerup");
   }
 
-  canvas.tabIndex = 0;
+  tabStop(canvas);
   canvas.ariaDescription = HELP;
   canvas.onfocus = () => {
     if (!canvas.matches(":focus-visible")) return;

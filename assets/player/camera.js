@@ -1,6 +1,6 @@
 // Pan and zoom for a picture that may be larger than its window: by mouse, fingers and keys.
 
-import { ARROWS } from "./aim.js";
+import { ARROWS, tabStop } from "./aim.js";
 import { button } from "./dom.js";
 import { magnification } from "./theme.js";
 
@@ -93,7 +93,7 @@ export function camera(port, scene, whole, onResize) {
     event.preventDefault();
     zoomBy(Math.exp(-event.deltaY / 400), pixel(event));
   };
-  if (!whole) port.tabIndex = 0;
+  if (!whole) tabStop(port);
   port.onkeydown = (event) => {
     if (!Object.hasOwn(ARROWS, event.key) || !overflows()) return;
     event.preventDefault();

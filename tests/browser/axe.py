@@ -9,7 +9,7 @@ from benchmarks.harness import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async () => {
-    const {violations} = await axe.run(".chalkstep", {resultTypes: ["violations"]});
+    const {violations} = await axe.run(".chalkstep, .sheet, .handout", {resultTypes: ["violations"]});
     return violations
         .filter(({impact}) => ["serious", "critical"].includes(impact))
         .flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
@@ -29,8 +29,8 @@ def faults(page):
     found = []
     for theme, other in [("light", "dark"), ("dark", "light")]:
         page.emulate_media(color_scheme=theme)
+        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
         expect(page.locator(f".chalkstep[data-theme={other}]")).to_have_count(0)
-        expect(page.locator(f".chalkstep[data-theme={theme}]").first).to_be_attached()
         page.wait_for_function(SETTLED)
         found += [f"{theme}: {fault}" for fault in page.evaluate(SERIOUS)]
     return found
