@@ -13,6 +13,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 CONNECTIONS = 6  # As many as a browser opens to one host.
 _ID_LENGTH = 32
@@ -158,6 +159,8 @@ class Student:
             async for data in self._socket:
                 await self._hear(ForwardMsg.FromString(data))
                 self._news.set()
+        except ConnectionClosed as broken:
+            self._error = str(broken)
         finally:
             self._error = self._error or "The server closed the connection."
             self._news.set()
