@@ -28,11 +28,13 @@ def keep() -> bool:
             "borrowed": visit.own is visit.borrowed,
         },
     }
-    component("keeper")(
-        key="keeper",
-        data=order,
-        on_restore_change=lambda: restore(visit, st.session_state["keeper"].restore),
-    )
+
+    def on_restore() -> None:
+        kept = st.session_state["keeper"].restore
+        with visit.editing:
+            restore(visit, kept)
+
+    component("keeper")(key="keeper", data=order, on_restore_change=on_restore)
     return not waiting
 
 

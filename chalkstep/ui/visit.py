@@ -74,18 +74,19 @@ class Visit:
 
     def arrive(self, page: str) -> bool:
         """Take in the address on coming to a page. False if the visitor was already here."""
-        if page == self.page:
-            return False
-        ignored = ("way", "table") if self.resuming else ("way",)
-        texts = {name: text for name, text in st.query_params.items() if name not in ignored}
-        self.page, self.sharing, self.resuming = page, None, False
-        if texts:
-            self.follow(texts)
-        else:
-            self.watch, self.note, self.present, self.hidden = "", "", False, ()
-            self.change({"step": ""})
-            self.just_set = {"data"}
-        return True
+        with self.editing:  # Or a second script would find the page set, and its link half read.
+            if page == self.page:
+                return False
+            ignored = ("way", "table") if self.resuming else ("way",)
+            texts = {name: text for name, text in st.query_params.items() if name not in ignored}
+            self.page, self.sharing, self.resuming = page, None, False
+            if texts:
+                self.follow(texts)
+            else:
+                self.watch, self.note, self.present, self.hidden = "", "", False, ()
+                self.change({"step": ""})
+                self.just_set = {"data"}
+            return True
 
     def follow(self, texts: Mapping[str, str]) -> None:
         """Open a whole link, with its table, note and modes."""
