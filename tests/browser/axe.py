@@ -15,9 +15,7 @@ SERIOUS = """async () => {
         .flatMap(({id, nodes}) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }"""
 # Streamlit fades what a rerun may replace, and half-faded text has too little contrast.
-SETTLED = """() => document.querySelector("[data-test-script-state=notRunning]")
-    && !document.querySelector("[data-stale=true]")
-    && document.getAnimations().every((animation) => animation.playState !== "running")"""
+NO_FADES = "[data-stale] { opacity: 1 !important } * { transition: none !important }"
 
 
 def faults(page):
@@ -26,11 +24,11 @@ def faults(page):
         reason = "the accessibility check needs axe-core: run npm install"
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     page.evaluate(AXE.read_text("utf-8"))
+    page.add_style_tag(content=NO_FADES)
     found = []
     for theme, other in [("light", "dark"), ("dark", "light")]:
         page.emulate_media(color_scheme=theme)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
         expect(page.locator(f".chalkstep[data-theme={other}]")).to_have_count(0)
-        page.wait_for_function(SETTLED)
         found += [f"{theme}: {fault}" for fault in page.evaluate(SERIOUS)]
     return found
