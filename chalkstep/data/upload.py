@@ -3,7 +3,8 @@
 import secrets
 from dataclasses import dataclass, field
 
-from chalkstep.data.reading import Options, Reading, TableError, read_bytes
+from chalkstep.data.apart import read_apart
+from chalkstep.data.reading import Options, Reading, TableError
 
 
 @dataclass(eq=False)
@@ -20,7 +21,7 @@ class Upload:
 
     def __post_init__(self) -> None:
         try:
-            self.reading = read_bytes(self.content, self.name, self.options)
+            self.reading = read_apart(self.content, self.name, self.options)
             self.sheets = self.reading.sheets
         except TableError as error:
             self.error = str(error)
