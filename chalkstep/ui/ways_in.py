@@ -10,8 +10,9 @@ import streamlit as st
 from chalkstep.data.own import MOST_CELLS, OwnTable
 from chalkstep.data.reading import Options
 from chalkstep.data.upload import Upload
+from chalkstep.ui.holdings import TYPED
 from chalkstep.ui.shell import literal
-from chalkstep.ui.visit import TYPED, Visit
+from chalkstep.ui.visit import Visit
 
 _ENCODINGS = [
     "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256",

@@ -9,8 +9,9 @@ from chalkstep.data.upload import Upload
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kmeans import LESSON
 from chalkstep.sharing import Moment, open_link, write_link
+from chalkstep.ui.holdings import TYPED
 from chalkstep.ui.keeper import restore
-from chalkstep.ui.visit import TYPED, Visit
+from chalkstep.ui.visit import Visit
 
 CSV = b"a,b\n0,0\n0,1\n9,9\n9,10\n"
 
