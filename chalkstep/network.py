@@ -1,11 +1,9 @@
 """This machine's addresses, read from its own interfaces, and its limit on connections."""
 
-import socket
-import struct
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
 from ipaddress import IPv4Address
+
+import ifaddr
 
 _DESCRIPTORS = 10_240  # The most that macOS gives.
 # How the names begin of interfaces that lead to containers, virtual machines and tunnels.
@@ -37,7 +35,10 @@ def allow_a_crowd() -> None:
 
 def own_addresses() -> list[str]:
     """Those that others might reach, the likeliest first."""
-    return likeliest_first(list(_interfaces()))
+    adapters = ifaddr.get_adapters()
+    return likeliest_first(
+        [(one.name, str(at.ip)) for one in adapters for at in one.ips if at.is_IPv4]
+    )
 
 
 def likeliest_first(interfaces: list[tuple[str, str]]) -> list[str]:
@@ -48,17 +49,3 @@ def likeliest_first(interfaces: list[tuple[str, str]]) -> list[str]:
 
 def _unassigned(address: str) -> bool:
     return IPv4Address(address).is_link_local
-
-
-def _interfaces() -> Iterator[tuple[str, str]]:
-    if sys.platform == "win32":  # Which answers for its own name from its adapters.
-        yield from (("", address) for address in socket.gethostbyname_ex(socket.gethostname())[2])
-    else:
-        import fcntl
-
-        get_address = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
-        with socket.socket(type=socket.SOCK_DGRAM) as handle:
-            for _, name in socket.if_nameindex():
-                with suppress(OSError):  # It has no address.
-                    answer = fcntl.ioctl(handle, get_address, struct.pack("256s", name.encode()))
-                    yield name, socket.inet_ntoa(answer[20:24])

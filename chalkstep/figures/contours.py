@@ -12,8 +12,6 @@ from chalkstep.figures import style
 from chalkstep.figures.panels import Trace
 from chalkstep.figures.plane import Plane
 
-BOUNDARY_KEY = style.Key("boundary", style.INK)
-
 
 class Contours:
     """`heights` has a row for each of `y` and a column for each of `x`."""
