@@ -50,12 +50,13 @@ class Holdings(Choices):
         assert setup.timeline.needs
         return choose_table(Link(setup.link.texts), setup.timeline.needs, self.own)
 
-    def take(self, upload: Upload, chosen: Proposal | None = None) -> None:
+    def take(self, upload: Upload, chosen: Proposal | None = None, afresh: bool = False) -> None:
         """If it could not be read, the data stays as it was."""
         if reading := upload.reading:
             self.history.clear()
-            # The grid starts from the table in use, so what is typed there may hold its cells.
-            private = upload.name != TYPED or bool(self.in_use and self.in_use.private)
+            # Unless it is started afresh, the grid holds the cells of the table in use.
+            inherited = not afresh and bool(self.in_use and self.in_use.private)
+            private = upload.name != TYPED or inherited
             notes = tuple(reading.notes)
             self.adopt(OwnTable(upload.name, reading.table, notes, chosen, private=private))
         self.upload = upload

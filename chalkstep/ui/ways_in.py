@@ -21,6 +21,7 @@ _ENCODINGS = [
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _DECIMALS = {".": "Point", ",": "Comma"}
 _PASTED = "Pasted table"
+_AFRESH = "afresh-"  # How the key begins of a grid that was started empty.
 _SPARE_ROWS, _SPARE_COLUMNS = 12, 3
 
 
@@ -47,7 +48,7 @@ def grid(visit: Visit, source: OwnTable) -> None:
     """The table as text, under a first row of names, with room to grow both ways."""
     if st.button("Start an empty table"):
         cells = _padded([["x1", "x2", "class"]])
-        visit.grid = (source.table, secrets.token_hex(4), cells, cells)
+        visit.grid = (source.table, _AFRESH + secrets.token_hex(4), cells, cells)
     if not (visit.grid and visit.grid[0].equals(source.table)):
         if not source.editable:
             st.info(f"Only tables of up to {MOST_CELLS:,} cells can be edited here.")
@@ -64,7 +65,7 @@ def grid(visit: Visit, source: OwnTable) -> None:
     )
     visit.grid = (table, key, cells, typed)
     if not typed.equals(seen):
-        _take_typed(visit, source, typed)
+        _take_typed(visit, source, typed, key.startswith(_AFRESH))
         visit.grid = (
             visit.own.table if visit.corrigible and visit.own else table,
             key,
@@ -85,7 +86,7 @@ def _padded(rows: list[list[str]]) -> pd.DataFrame:
     return cells.astype("str").set_axis([str(place + 1) for place in range(width)], axis=1)
 
 
-def _take_typed(visit: Visit, source: OwnTable, typed: pd.DataFrame) -> None:
+def _take_typed(visit: Visit, source: OwnTable, typed: pd.DataFrame, afresh: bool) -> None:
     cells = typed.fillna("")
     cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
     if len(cells) < 2:
@@ -95,7 +96,7 @@ def _take_typed(visit: Visit, source: OwnTable, typed: pd.DataFrame) -> None:
     options = Options("utf-8", "\t", header=1, types=tuple(types))
     content = cells.to_csv(sep="\t", header=False, index=False).encode()
     same_columns = list(cells.iloc[0]) == list(source.table.columns)
-    visit.take(Upload(TYPED, content, options), source.chosen if same_columns else None)
+    visit.take(Upload(TYPED, content, options), source.chosen if same_columns else None, afresh)
 
 
 def failure(visit: Visit) -> None:

@@ -59,6 +59,12 @@ def test_an_upload_stays_private_through_edits_typing_and_a_reload(visit):
     assert not visit.own.private
 
 
+def test_a_table_typed_afresh_holds_nothing_of_the_upload(visit):
+    visit.take(Upload("marks.csv", CSV))
+    visit.take(Upload(TYPED, CSV), afresh=True)
+    assert not visit.own.private
+
+
 def test_the_address_holds_a_links_table_only_while_it_is_unchanged(visit):
     follow(visit, "theirs")
     visit.change({"quiz": "on"})
