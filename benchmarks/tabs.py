@@ -26,6 +26,7 @@ BLANK, PLAYER = "about:blank", "[data-player]"
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 PLACES = [0.25, 0.65, 0.42, 0.85]  # Along a slider: each is a new, uncached value.
 STEPS = 5
+REST = 120  # Milliseconds.
 PATIENCE = 15  # Seconds, after which a row has failed.
 
 
@@ -152,6 +153,8 @@ class ChalkstepTab(Tab):
         laps = []
         for frame in np.linspace(0, self.frames - 2, STEPS if self.frames > 1 else 0).round():
             self.seek(int(frame))
+            # Pressed straight after a paint, a key would always wait a whole screen refresh.
+            self.page.wait_for_timeout(REST)
             self.page.evaluate("watch => startLap(watch)", ["keydown", PLAYER, "data-step"])
             self.page.keyboard.press("PageDown")
             laps.append(self.page.evaluate("lap"))
