@@ -11,7 +11,7 @@ from chalkstep.figures.text import count
 from chalkstep.lessons.kit.data_choice import DATA_SETTINGS, OWN
 from chalkstep.lessons.kit.settings import Choice, Ladder, Number, Setting, Switch
 from chalkstep.lessons.kit.setup import Setup
-from chalkstep.ui import ways_in
+from chalkstep.ui import turns, ways_in
 from chalkstep.ui.server import FOLDER
 from chalkstep.ui.shell import DATA_PAGE, literal
 from chalkstep.ui.visit import Visit
@@ -23,8 +23,14 @@ def with_widgets(setup: Setup) -> list[Setting]:
 
 
 def sidebar(
-    visit: Visit, setup: Setup, *, on_data_page: bool = False, hidden: Collection[str] = ()
+    visit: Visit,
+    setup: Setup,
+    *,
+    on_data_page: bool = False,
+    hidden: Collection[str] = (),
+    pause: float = 0,
 ) -> None:
+    """It takes its room at once, and is filled after `pause` seconds."""
     link = setup.link
     left_out = {*hidden, *(["label"] if on_data_page else [])}
     visible = [
@@ -37,6 +43,8 @@ def sidebar(
         return
     with st.sidebar:
         model, data = st.container(), st.container()
+        if pause:
+            turns.rest(pause)
         if isinstance(source, Choice):
             with data:
                 st.header("Data", anchor=False)

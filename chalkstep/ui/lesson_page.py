@@ -24,11 +24,14 @@ from chalkstep.ui.visit import Visit, current_visit
 # Seconds left to the browser to paint a new picture. Sent at once, the controls would be redrawn
 # before it, and on a laptop the making of the other frames would slow it too.
 PAINT_FIRST = 0.07
+# The same for a tab's first picture, which the sidebar's fifty scripts would otherwise hold up.
+FIRST_PAINT = 0.6
 A_WHILE = 0.7  # Seconds of waiting, after which a visitor is shown the controls and a progress bar.
 
 
 def show(lesson: Lesson) -> None:
     visit = current_visit()
+    newcomer = visit.page is None and not crowded()
     arriving = visit.arrive(lesson.path)
     setup = visit.set_up(lesson)
     if visit.present:
@@ -41,16 +44,16 @@ def show(lesson: Lesson) -> None:
         with stage:
             player.screen(visit, lesson, setup, frame)
             # Alone, the controls take no time, and the page is spared a jump if they are there first.
-            fed = crowded() and job.ready(0 if frame else A_WHILE)
+            fed = (newcomer or crowded()) and job.ready(0 if frame else A_WHILE)
             playable = fed and player.feed(job)
         if frame:
             time.sleep(PAINT_FIRST)
         instead = st.container(key="instead")
         if not visit.present:
-            with after_pictures() if fed else nullcontext():
+            with after_pictures() if fed and not newcomer else nullcontext():
                 with heading:
                     _heading(visit, lesson, setup)
-                sidebar(visit, setup, hidden=visit.hidden)
+                sidebar(visit, setup, hidden=visit.hidden, pause=FIRST_PAINT * (fed and newcomer))
                 _foot(visit, lesson)
         if not fed:
             with stage:

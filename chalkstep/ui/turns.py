@@ -45,6 +45,12 @@ def after_pictures() -> Iterator[None]:
             _aside.release()
 
 
+def rest(seconds: float) -> None:
+    """For one who has their picture, and so holds no one back meanwhile."""
+    _owing.pop(threading.current_thread(), None)
+    time.sleep(seconds)
+
+
 def crowded() -> bool:
     """Whether any other script is at work."""
     return _aside.locked() or len(_owing) > 1

@@ -38,6 +38,7 @@ class Tab:
 
     def ready(self):
         self.page.wait_for_selector("[data-player][data-step][aria-busy=false]")
+        self.page.wait_for_selector("[data-test-script-state=running]", state="detached")
 
     @contextmanager
     def new_run(self):
