@@ -133,3 +133,24 @@ def test_the_drawn_surface_is_scikit_learns(kernel):
     expected = svm.SVC(**settings).fit(data.Z, data.y).decision_function(plane.grid)
     heights = Surface.of(SVC(**settings).fit(data.Z, data.y)).heights(plane)
     assert heights == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "table", ["data=iris", "data=xor&n=100", "data=two-blobs", "data=maximal-margin", "pairs=100"]
+)
+def test_the_sweep_of_c_shows_the_other_views_numbers(table):
+    for frame in frames_of(LESSON, f"timeline=C&{table}&test=0"):
+        facts = {row["This machine"]: row[""] for row in tables_of(frame)[0]}
+        link = f"{table}&C={frame.label.removeprefix('C = ')}"
+        *_, vectors, slack = frames_of(LESSON, link)
+        assert f"The {facts['Support vectors']} rows with α" in vectors.caption
+        assert formulas_of(frame)[-1] in formulas_of(slack)
+        run = set_up(LESSON, parse_query(f"timeline=smo&{link}")).run()
+        if table != "data=maximal-margin":  # There, SMO stops sooner, while its steps are legible.
+            assert run.frame(run.steps[-1]).label == f"Pair {facts['Pairs that SMO moved']}"
+
+
+def test_a_sweep_says_why_its_machine_is_not_the_other_views():
+    for link, says in [("timeline=C", True), ("timeline=C&test=0", False)]:
+        notes = set_up(LESSON, parse_query(link)).run().notes
+        assert any("set Test share to 0" in note for note in notes) == says

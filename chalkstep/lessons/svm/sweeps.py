@@ -23,7 +23,6 @@ from chalkstep.lessons.kit.solving import Play, solving, taming_large_values
 from chalkstep.lessons.svm import quiz
 from chalkstep.lessons.svm.board import MOVED, SLACK_KEY, Board
 from chalkstep.lessons.svm.model import (
-    BY_HAND,
     DEGREES,
     GAMMAS,
     KERNEL_SETTINGS,
@@ -41,6 +40,7 @@ CODE: dict[str, list[Any]] = {
     "gamma": [rbf_kernel],
     "degree": [polynomial_kernel],
 }
+HELD_BACK = "Margin and SMO train on the test rows too: set Test share to 0 to get their numbers."
 
 
 def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
@@ -56,10 +56,9 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
         board = Board(original, values, cells=140 if name == "gamma" else 80)  # Islands are small.
         plane, data = board.plane, board.data
         unfitted = machine({**values, **fixed, name: first}, tol=tolerance(data))
-        # A worked table keeps the support vectors that its other views find.
-        warm = name == "C" and len(data.train) > BY_HAND
+        # No warm starts: they end at other αs, so the counts would differ from the other views'.
         with solving(data):
-            each = unfitted.sweep(data.Z[data.train], data.y[data.train], name, xs, warm=warm)
+            each = unfitted.sweep(data.Z[data.train], data.y[data.train], name, xs)
             models = list(watched(each, len(xs)))
         answers = np.array([model.predict(data.Z) for model in models])
         curves = error_curves(data, xs, answers, x_axis)
@@ -74,9 +73,7 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
                 board.support_rings(model),
             ]
             keys = [MARGIN_KEY, SUPPORT_KEY, *[SLACK_KEY] * straight]
-            carried = warm and i > 0 and models[i - 1].stop_ == "converged"
-            since = f", from C = {xs[i - 1]:g}" if carried else ""
-            side = [replace(curves, cursor=xs[i]), *_working(board, model, since), *board.buttons()]
+            side = [replace(curves, cursor=xs[i]), *_working(board, model), *board.buttons()]
             short = count(
                 int(np.count_nonzero(board.slacks(model))), "row violates", "rows violate"
             )
@@ -94,19 +91,20 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
             return board.script(
                 f"""unfitted = {written(unfitted)}
 values = {written(xs)}
-for model in unfitted.sweep(X, y, "{name}", values, warm={warm}):
+for model in unfitted.sweep(X, y, "{name}", values):
     print(f"{name} = {{model.{name}}}: {{len(model.support_)}} support vectors")
     print("  Training rows wrong:", (model.predict(X) != y).sum()){test * bool(len(data.test))}"""
             )
 
+        notes = [*board.notes, *[HELD_BACK] * bool(len(data.test))]
         return Run(
-            range(len(xs)), frame, notes=board.notes, start=xs.index(first), pace=0.6, script=script
+            range(len(xs)), frame, notes=notes, start=xs.index(first), pace=0.6, script=script
         )
 
     return taming_large_values(play)
 
 
-def _working(board: Board, model: SVC, since: str) -> list[Panel]:
+def _working(board: Board, model: SVC) -> list[Panel]:
     slack, squared = board.slacks(model), model.squared_norms_[0]
     kernel = {
         "linear": r"x \cdot z",
@@ -118,7 +116,7 @@ def _working(board: Board, model: SVC, since: str) -> list[Panel]:
         f"Half-width 1 / |w|{space}": fixed(half_width(squared)),
         "Support vectors": f"{len(model.support_):,}",
         "Rows with slack": f"{np.count_nonzero(slack):,}",
-        f"Pairs that SMO moved{since}": f"{model.n_iter_[0]:,}",
+        "Pairs that SMO moved": f"{model.n_iter_[0]:,}",
     }
     return [
         formula(
