@@ -35,6 +35,14 @@ def test_three_linkages_by_their_definitions():
             assert_allclose(values(part), expected[method(part.ask.prompt)])
 
 
+def test_the_table_of_distances_waits_for_complete_linkage():
+    for question in questions("agglomerative", "linkages"):
+        single, complete, _ = question.parts
+        farthest = max(number(row.cells[-1]) for row in single.working[0].rows)
+        assert_allclose(values(complete), farthest, atol=5e-4)
+        assert single.tells_next
+
+
 def test_wards_height_is_scipys():
     for question in questions("agglomerative", "ward"):
         X, named = points(question), figures_in(question.given[0].partition(", and B")[0])

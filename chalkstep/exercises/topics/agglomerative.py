@@ -105,6 +105,7 @@ def three_linkages(rng: np.random.Generator) -> Question | None:
             HINTS[linkage],
             [*[Table(["Rows", "d²", "d"], rows)] * (linkage == "single"), _worked(cross, linkage)],
             f"{tree.link}&step=last",
+            tells_next=linkage == "single",
         )
         for linkage, tree in trees.items()
     ]
