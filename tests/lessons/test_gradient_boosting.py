@@ -128,3 +128,9 @@ def test_the_stopping_rule_shows_enough_digits_to_tell_two_losses_apart():
     lines = [line for frame in frames for line in formulas_of(frame) if "<" in line]
     assert lines and all(numbers_in(line)[0] < numbers_in(line)[1] for line in lines)
     assert "lowest, at 0.693, before any tree" in frames[0].caption
+
+
+def test_classes_named_0_and_1_do_not_read_as_the_starting_odds():
+    start = frames_of(LESSON, example(LESSON, "Twenty students by hand"))[0]
+    assert "same score, 0: the log-odds of class “1”." in start.caption
+    assert "".join(formulas_of(start)[0].split()) == "F=lnrowswithy=1rowswithy=0=ln1010=0"

@@ -11,7 +11,7 @@ from algorithms.base import Floats, Ints
 from algorithms.log_loss import sigmoid, softmax
 from algorithms.trees.boosting import Round, shrunken_step
 from algorithms.trees.tree import Tree
-from chalkstep.figures import style, tex
+from chalkstep.figures import style
 from chalkstep.figures.panels import Row, Table
 from chalkstep.figures.rounding import equals
 from chalkstep.figures.tex import term
@@ -165,8 +165,8 @@ class Arithmetic(ABC):
             mean = equals(boosted.begin.start[0], np.divide, total, n)
             return rf"F = \frac{{\sum y}}{{n}} = \frac{{{num(total)}}}{{{n}}} {mean}"
         if boosted.width == 1:
-            other, own = (tex.name(name) for name in boosted.data.classes)
-            return rf"F = \ln \frac{{{own}}}{{{other}}} = \ln \frac{{{total:.0f}}}{{{n - total:.0f}}} = {start}"
+            odds = r"\frac{\text{rows with } y = 1}{\text{rows with } y = 0}"
+            return rf"F = \ln {odds} = \ln \frac{{{total:.0f}}}{{{n - total:.0f}}} = {start}"
         logs = " + ".join(elide([rf"\ln {size:.0f}" for size in Y.sum(axis=0)], 4, r"\cdots"))
         return rf"F = \ln {total:.0f} - \frac{{{logs}}}{{{boosted.width}}} = {start}"
 

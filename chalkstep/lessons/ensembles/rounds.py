@@ -116,8 +116,8 @@ class _Rounds:
                 rule = f"Every row starts from the same prediction: the mean, {start}."
             elif boosted.width == 1:
                 rule = (
-                    f"Every row starts from the same score: the log-odds "
-                    f"of {boosted.class_name(0)}, {start}."
+                    f"Every row starts from the same score, {start}: the log-odds "
+                    f"of class “{boosted.class_name(0)}”."
                 )
             else:
                 rule = (
