@@ -18,7 +18,7 @@ from chalkstep.figures.diagram import Diagram
 from chalkstep.lessons.decision_tree import LESSON
 from chalkstep.lessons.kit.link import parse_query
 from chalkstep.lessons.kit.setup import set_up
-from tests.lessons.frames import example, frames_of, panels_in, tables_of, text_of
+from tests.lessons.frames import example, formulas_of, frames_of, panels_in, tables_of, text_of
 
 
 def table_with(frame, column):
@@ -276,3 +276,8 @@ def test_a_resample_that_misses_a_columns_only_text_gets_a_message():
     own = OwnTable("t", table, chosen=Proposal("y", {}))
     with pytest.raises(Unsuitable, match="note is empty"):
         set_up(LESSON, {"timeline": "resample", "data": "own"}, own).run()
+
+
+def test_a_subtree_that_corrects_nothing_saves_exactly_0():
+    frame = frames_of(LESSON, "timeline=prune&method=c45&noise=0.4")[1]
+    assert formulas_of(frame)[0].endswith("=12−12=0")

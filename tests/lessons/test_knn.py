@@ -90,3 +90,8 @@ def test_twins_that_disagree_explain_a_training_error_at_k_1():
         "0 of 210 training rows" in (caption := frames_of(LESSON)[0].caption)
         and "flatters" in caption
     )
+
+
+def test_with_every_row_a_neighbour_a_tie_is_not_called_a_commonest_class():
+    assert "the same tied vote" in frames_of(LESSON, "data=moons&n=60")[-1].caption
+    assert "the commonest class" in frames_of(LESSON, "data=uneven&n=60")[-1].caption

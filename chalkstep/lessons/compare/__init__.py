@@ -61,8 +61,8 @@ LESSON = Lesson(
         ),
         Example(
             "Circles that learn their size",
-            "With spherical covariances, the first round is exactly k-means. They part once "
-            "each circle has its own size.",
+            "With spherical covariances, each point's likeliest component starts as its nearest "
+            "centre. They part once each circle has its own size and weight.",
             "timeline=mixture&data=uneven&covariance=spherical&step=0",
         ),
         Example(

@@ -183,13 +183,14 @@ def _account(scene: Scene, cut: Cut, values: Values) -> Account:
     if isinstance(cut, Weigh):
         return _weighing(scene, cut, values["confidence"])
     as_leaf, as_subtree = num(cut.errors_as_leaf, 2), num(cut.errors_of_subtree, 2)
+    sign = "=" if as_leaf == as_subtree else r"\approx"
     return Account(
         f"The splits from {scene.name(cut.node)} down correct no training error, so they go at once.",
         Table(
             ["Option", "Training errors"],
             [Row(["Keep the subtree", as_subtree]), Row(["One leaf", as_leaf], mark="best")],
         ),
-        formula(rf"\text{{errors saved}} = {as_leaf} - {as_subtree} \approx 0"),
+        formula(rf"\text{{errors saved}} = {as_leaf} - {as_subtree} {sign} 0"),
         [error_pruning.training_errors, error_pruning.collapse],
     )
 

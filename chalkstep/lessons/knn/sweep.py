@@ -96,9 +96,17 @@ def _remark(data: Dataset, values: Values, k: int, best: int | None, flawless: b
     if k == best:
         return "No other k does better on these test rows."
     if k == len(data.train):
+        if data.task != "regress" and _classes_tie(data):
+            return "Every row is now a neighbour, so the same tied vote is held everywhere."
         answer = "the mean" if data.task == "regress" else "the commonest class"
         return f"Every row is now a neighbour, so the answer is {answer} everywhere."
-    return f"No k beats {best} on these test rows." if best else ""
+    return f"On these test rows, nothing beats k = {best}." if best else ""
+
+
+def _classes_tie(data: Dataset) -> bool:
+    """Whether no one class is the commonest among the training rows."""
+    sizes = np.bincount(data.y[data.train])
+    return bool(np.count_nonzero(sizes == sizes.max()) > 1)
 
 
 TIMELINE = Timeline(
