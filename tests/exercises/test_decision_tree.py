@@ -6,8 +6,17 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from chalkstep.lessons.decision_tree import model
+from chalkstep.lessons.decision_tree.scene import Scene
 from tests.exercises.impurities import bits, gini, least, weighted
-from tests.exercises.reading import answers_of, challenge, claim_frame, claim_frames, numbers_in
+from tests.exercises.reading import (
+    answers_of,
+    challenge,
+    claim_frame,
+    claim_frames,
+    claim_link,
+    numbers_in,
+)
 from tests.exercises.seeds import frame_at, questions, setup_of
 from tests.lessons.frames import number, panels_in, tables_of
 
@@ -153,3 +162,16 @@ def test_the_greedy_tree_can_be_beaten_by_clicks():
         sent = min(cuts.rows, key=lambda row: abs(number(row.cells[0][2:]))).send
         assert set(sent) <= {*goal.free, "step"}
     assert goal.measure(setup_of(goal.link, **sent)).met
+
+
+def test_a_dominant_class_takes_the_leaves_until_the_classes_are_weighted():
+    plain, weighed = (
+        {row["True class"]: row["Wrong in training"] for row in tables_of(frame)[-1]}
+        for frame in (claim_frame(PATH, "dominant", more) for more in ("", "&weights=balanced"))
+    )
+    assert (plain["Chinstrap"], plain["All"]) == ("48 of 48", "49 of 241")
+    assert (weighed["Chinstrap"], weighed["Adelie"]) == ("0 of 48", "101 of 106")
+    setup = setup_of(claim_link(PATH, "dominant"))
+    tree = model.fitted(setup.data, setup.link.values, setup.data.train)
+    answers = Scene(setup.data, setup.link.values, tree).answers(tree)
+    assert setup.data.classes.index("Chinstrap") not in answers

@@ -112,3 +112,9 @@ def test_kmeans_can_be_trapped_but_seldom_by_chance():
     assert not score("0,0").met and not score("").met
     starts = np.random.default_rng(0).uniform(-2, 2, (30, 3, 2)).round(2)
     assert sum(score(in_link(start)).met for start in starts) < 10
+
+
+def test_a_centre_can_be_left_with_no_points():
+    link, frame = claimed(TOPIC, "empty")
+    assert [row["Joins"] for row in tables_of(frame)[0]] == list("111222")
+    assert "A centre with no points (3) restarts" in frames_at(setup_of(link))[2].caption

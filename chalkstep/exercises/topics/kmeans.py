@@ -294,6 +294,14 @@ CLAIMS = [
         "The sum goes on falling past the three blobs. The elbow and the silhouette point to 3.",
         "kmeans?timeline=sweep&data=blobs&step=2",
     ),
+    Claim(
+        "empty",
+        "Assigning the points can leave a centre with none.",
+        True,
+        "No row is nearest to centre 3, so it has no mean to move to. Step on: it restarts at the "
+        "worst-served point.",
+        "kmeans?data=six-to-cluster&init=placed&centres=1,3;5,1;7,5&step=1",
+    ),
 ]
 
 TOPIC = Topic(

@@ -89,6 +89,12 @@ CLAIMS = [
         "of depth 2 cuts elsewhere, and gets almost half the test rows wrong.",
         "decision-tree?data=xor&noise=0.1&seed=2&depth=2&step=last",
     ),
+    Claim(
+        "dominant", "A tree that is right about 80% of the time must predict every class somewhere.", False,
+        "Adelies outnumber the Chinstraps that they mix with, so no leaf says Chinstrap. Under More, set "
+        "Class weights to Balanced: it finds every Chinstrap, and loses most Adelies.",
+        "decision-tree?data=penguins&use=plotted&x=bill_depth_mm&y=body_mass_g&depth=2&step=last",
+    ),
 ]  # fmt: skip
 CHALLENGES = [
     Challenge(
