@@ -29,9 +29,7 @@ def navigate() -> None:
         shell.dress()
         # Streamlit marks the page that is to run, so each visitor needs their own.
         sections = {name: list(map(copy, section)) for name, section in pages().items()}
-        page = st.navigation(sections, position="top")
-        if keeper.keep():
-            page.run()
+        keeper.run(st.navigation(sections, position="top"))
 
 
 allow_a_crowd()

@@ -7,6 +7,8 @@ import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { unpack, unzip } from "./unpack.js";
 
+export { keeper } from "./keeper.js";
+
 /** @import {Editing} from "./editor.js" */
 /** @import {Order, Python} from "./session.js" */
 /** @import {Run} from "./types.js" */
@@ -14,10 +16,8 @@ import { unpack, unzip } from "./unpack.js";
  * @template Data
  * @typedef {Python & {data: Data, parentElement: HTMLElement}} Component
  */
-/** @typedef {{aside: string[], table: string, chosen: boolean, borrowed: boolean}} Kept */
 
 const ID_LENGTH = 32;
-const KEPT = "chalkstep-table";
 const ready = Promise.all([
   load(element("link", { rel: "stylesheet", href: new URL("app.css", import.meta.url).href })),
   load(element("script", { src: new URL("plotly.js", import.meta.url).href })),
@@ -31,8 +31,6 @@ let delivery;
 const stages = new WeakMap();
 /** @type {WeakMap<HTMLElement, Handout>} */
 const handouts = new WeakMap();
-let answered = "";
-let firstVisit = "";
 
 /** @param {Component<Order>} component */
 export async function screen(component) {
@@ -89,31 +87,6 @@ export async function sketch({ data, parentElement, setTriggerValue }) {
   stage.draw(unpack(data.picture).panel);
   stage.host.editor.obey(data.tools);
   return () => stage.draw(undefined);
-}
-
-/**
- * Holds the visitor's tables for this tab, and hands them to a session that does not know them.
- * @param {Component<{visit: string, unknown: boolean, pressing: boolean, kept: Kept}>} component
- */
-export function keeper({ data: { visit, unknown, pressing, kept }, setTriggerValue }) {
-  firstVisit ||= visit;
-  /** @type {Kept} */
-  let found = { aside: [], table: "", chosen: false, borrowed: false };
-  try {
-    if (unknown) found = { ...found, ...JSON.parse(sessionStorage.getItem(KEPT) ?? "{}") };
-    else {
-      sessionStorage.removeItem(KEPT);
-      // If there is no room for both, the visitor's own come before one that they were sent.
-      if (kept.borrowed) sessionStorage.setItem(KEPT, JSON.stringify({ aside: kept.aside }));
-      else sessionStorage.setItem(KEPT, JSON.stringify({ ...kept, aside: [] }));
-      if (kept.borrowed || kept.aside.length) sessionStorage.setItem(KEPT, JSON.stringify(kept));
-    }
-  } catch {
-    // Storage is full or forbidden. The table then lasts as long as the session.
-  }
-  if (!unknown || !(found.table || found.aside.length || pressing) || answered === visit) return;
-  answered = visit;
-  setTriggerValue("restore", { ...found, resumed: visit !== firstVisit });
 }
 
 /** @param {Component<import("./handout.js").Shared>} component */

@@ -17,7 +17,6 @@ from websockets.exceptions import ConnectionClosed
 
 CONNECTIONS = 6  # As many as a browser opens to one host.
 _ID_LENGTH = 32
-_EMPTY_TAB = {"aside": [], "table": "", "chosen": False, "borrowed": False, "resumed": False}
 _COOKIE = "_streamlit_xsrf"
 
 
@@ -56,7 +55,7 @@ class Student:
         self._states: dict[str, WidgetState] = {}
         self._rerun = BackMsg()
         self._news = asyncio.Event()
-        self._busy, self._answered, self._error = False, False, ""
+        self._busy, self._error = False, ""
         self._upload: Any = None  # Where the server will take a file.
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -157,7 +156,7 @@ class Student:
     async def _listen(self) -> None:
         try:
             async for data in self._socket:
-                await self._hear(ForwardMsg.FromString(data))
+                self._hear(ForwardMsg.FromString(data))
                 self._news.set()
         except ConnectionClosed as broken:
             self._error = str(broken)
@@ -165,7 +164,7 @@ class Student:
             self._error = self._error or "The server closed the connection."
             self._news.set()
 
-    async def _hear(self, message: ForwardMsg) -> None:
+    def _hear(self, message: ForwardMsg) -> None:
         state = self._rerun.rerun_script
         if message.metadata.cacheable:
             state.cached_message_hashes[:] = [*state.cached_message_hashes[-2:], message.hash]
@@ -179,9 +178,9 @@ class Student:
             case "script_finished":
                 self._busy = message.script_finished != ForwardMsg.FINISHED_SUCCESSFULLY
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
-                await self._see(kind, getattr(message.delta.new_element, kind))
+                self._see(kind, getattr(message.delta.new_element, kind))
 
-    async def _see(self, kind: str, element: Any) -> None:
+    def _see(self, kind: str, element: Any) -> None:
         if kind == "exception":
             self._error = element.message
         if kind not in ("bidi_component", "number_input", "file_uploader"):
@@ -190,8 +189,3 @@ class Student:
         self._widgets[name] = element.id
         if name == "feed":
             self.run = element.bytes
-        elif name == "keeper" and not self._answered:
-            order = json.loads(element.json)
-            if order["unknown"] and order["pressing"]:
-                self._answered = True
-                await self._send(self._trigger("keeper", "restore", _EMPTY_TAB))

@@ -10,17 +10,24 @@ from chalkstep.ui.player import component
 from chalkstep.ui.visit import Visit, current_visit
 
 
-def keep() -> bool:
-    """False while the page must wait to hear whether the tab has the table that its link names."""
+def run(page: st.Page) -> None:
+    """Unless it must wait to hear whether the tab has the table that its link names."""
     visit = current_visit()
+    before = visit.own
+    if _keep(visit, "keeper"):
+        page.run()
+    if visit.own is not before:  # The page found one in its link.
+        _keep(visit, "keeper-after")
+
+
+def _keep(visit: Visit, key: str) -> bool:
     visit.asked_tab |= visit.own is not None and visit.own is not visit.borrowed
-    unknown, brought = not visit.asked_tab, "table" in st.query_params
-    waiting = unknown and st.query_params.get("data") == OWN and not brought
+    unknown = not visit.asked_tab
+    waiting = unknown and st.query_params.get("data") == OWN and "table" not in st.query_params
     order = {
         "visit": visit.id,
         "unknown": unknown,
-        # Nothing is stored before the tab has answered, so with a table to store it must answer.
-        "pressing": waiting or brought or visit.own is not None,
+        "waiting": waiting,
         "kept": {
             "aside": [table.keepsake for table in visit.aside],
             "table": visit.own.keepsake if visit.own else "",
@@ -30,11 +37,11 @@ def keep() -> bool:
     }
 
     def on_restore() -> None:
-        kept = st.session_state["keeper"].restore
+        kept = st.session_state[key].restore
         with visit.editing:
             restore(visit, kept)
 
-    component("keeper")(key="keeper", data=order, on_restore_change=on_restore)
+    component("keeper")(key=key, data=order, on_restore_change=on_restore)
     return not waiting
 
 

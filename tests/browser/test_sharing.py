@@ -8,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import serving
+from benchmarks.load.tables import link_with_table
 from chalkstep.sharing import open_link
 
 SAMPLE = Path(__file__).parents[1] / "sharing" / "version-1" / "kmeans.chalkstep"
@@ -94,6 +95,15 @@ def test_an_upload_goes_only_when_ticked_and_a_link_sets_it_aside(tab):
     with tab.new_run():
         back.click()
     assert (tab.query["x"], "table" in tab.query) == ("a", False)
+
+
+def test_a_new_tab_keeps_a_links_table_without_asking_the_server_twice(tab):
+    tab.open(link_with_table("kmeans?data=own&k=2", 30))
+    assert len(tab.sent) == 1
+    tab.page.wait_for_function("JSON.parse(sessionStorage['chalkstep-table']).table")
+    seen = frame(tab)
+    tab.open("kmeans?data=own&k=2")
+    assert frame(tab) == seen
 
 
 def test_a_lesson_file_opens_from_home_and_fills_a_slides_frame(new_tab, address):
