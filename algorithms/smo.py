@@ -130,14 +130,6 @@ class Dual:
         self.K = K = cached(lambda i: block(i // at_once)[i % at_once])
         self.curvature = cached(lambda i: np.maximum(curvatures(K(i), diagonal, i), least))
 
-    def start_from(self, shares: Floats) -> None:
-        """Begin at another problem's answer, given as each row's β / C."""
-        self.betas = shares * (self.high - self.low)
-        rows = np.flatnonzero(shares)
-        self.residuals = self.y - self.kernel.weighted_sum(self.X, self.X[rows], self.betas[rows])
-        self.mark_bounds()
-        self.leap()
-
     def solve(self, tol: float, max_iter: int) -> Iterator[tuple[int, int, float, float] | None]:
         """Yield None at the start, then (i, j, gap, curvature) after each pair has moved."""
         move = None

@@ -80,23 +80,13 @@ class SVC(Solver, Classifier):
         next(self._run(X, y, watched=False))
         return self
 
-    def sweep(
-        self, X: ArrayLike, y: ArrayLike, name: str, values: Sequence[Any], *, warm: bool = False
-    ) -> Iterator[Self]:
+    def sweep(self, X: ArrayLike, y: ArrayLike, name: str, values: Sequence[Any]) -> Iterator[Self]:
         """A solved copy for each value of one setting.
 
-        With `warm`, each starts from the αs of the one before, if that converged. This saves most
-        of the pairs when C changes. Where several sets of αs are equally good, it may find another.
+        Starting from the last one's αs would be quicker, but can end at other support vectors.
         """
-        shares = None
         for value in values:
-            model = replace(self, **{name: value})
-            next(model._run(X, y, watched=False, shares=shares))
-            shares = None
-            if warm and model.stop_ == "converged":
-                shares = np.zeros((len(model._betas), np.size(y)))
-                shares[:, model.support_] = model._betas / model.C
-            yield model
+            yield replace(self, **{name: value}).solve(X, y)
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         if self.solve(X, y).stop_ == "not_separable":
@@ -130,9 +120,7 @@ class SVC(Solver, Classifier):
             raise AttributeError("coef_ exists only for the linear kernel.")
         return self._sign * self._betas @ (self.support_vectors_ - self._origin)
 
-    def _run(
-        self, X: ArrayLike, y: ArrayLike | None, *, watched: bool, shares: Floats | None = None
-    ) -> Iterator[Step]:
+    def _run(self, X: ArrayLike, y: ArrayLike | None, *, watched: bool) -> Iterator[Step]:
         X = self._training_rows(X)
         self.classes_, codes = several_classes(y, len(X))
         self._choose_kernel(X)
@@ -142,8 +130,6 @@ class SVC(Solver, Classifier):
             rows = np.flatnonzero((codes == sides[0]) | (codes == sides[1]))
             points = moved[rows]
             dual = Dual(points, np.where(codes[rows] == sides[1], 1.0, -1.0), self.kernel_, self.C)
-            if shares is not None and not dual.hard:
-                dual.start_from(shares[machine, rows])
             for move in dual.solve(self.tol, self.max_iter):
                 if watched:
                     yield self._describe(dual, move, sides, rows, points)

@@ -104,7 +104,7 @@ def their_newton(plane: Plane) -> Frames:
 
 
 def our_penalties(plane: Plane) -> Frames:
-    for model in algorithms.SVC(kernel="linear").sweep(*rows(plane), "C", PENALTIES, warm=True):
+    for model in algorithms.SVC(kernel="linear").sweep(*rows(plane), "C", PENALTIES):
         yield Surface.of(model).heights(plane)
 
 

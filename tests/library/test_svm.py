@@ -126,20 +126,18 @@ def test_a_leap_is_exact_when_the_kernel_table_has_no_inverse(half):
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 @pytest.mark.parametrize("k", [2, 3])
-def test_a_sweep_of_c_reaches_the_same_machines_in_fewer_pairs(kernel, k):
+def test_a_sweep_of_c_gives_the_very_machines_of_separate_fits(kernel, k):
     X, y = datasets.make_blobs(60, centers=k, cluster_std=3, random_state=0)
-    X, penalties, same = X / 4, [0.01, 0.1, 1, 10, 100, 30], {"kernel": kernel, "tol": 1e-7}
-    swept = list(SVC(**same).sweep(X, y, "C", penalties, warm=True))
-    alone = [SVC(C=C, **same).fit(X, y) for C in penalties]
-    for warm, cold in zip(swept, alone, strict=True):
-        assert_allclose(warm.pair_scores(X), cold.pair_scores(X), atol=1e-4)
-        assert_array_equal(warm.support_, cold.support_)
-    assert sum(m.n_iter_.sum() for m in swept) < sum(m.n_iter_.sum() for m in alone)
+    X, penalties = X / 4, [0.01, 0.1, 1, 10, 100, 30]
+    for C, swept in zip(penalties, SVC(kernel=kernel).sweep(X, y, "C", penalties), strict=True):
+        alone = SVC(C=C, kernel=kernel).fit(X, y)
+        assert_array_equal(swept.pair_scores(X), alone.pair_scores(X))
+        assert_array_equal(swept.support_, alone.support_)
 
 
 def test_a_sweep_of_c_can_pass_through_a_hard_margin():
     X, y = [[0], [1], [3]], [0, 0, 1]
-    models = SVC(kernel="linear").sweep(X, y, "C", [0.1, np.inf, 9], warm=True)
+    models = SVC(kernel="linear").sweep(X, y, "C", [0.1, np.inf, 9])
     assert [model.coef_.item() for model in models] == pytest.approx([0.2, 1, 1])
 
 

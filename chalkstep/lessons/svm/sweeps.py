@@ -56,7 +56,6 @@ def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
         board = Board(original, values, cells=140 if name == "gamma" else 80)  # Islands are small.
         plane, data = board.plane, board.data
         unfitted = machine({**values, **fixed, name: first}, tol=tolerance(data))
-        # No warm starts: they end at other αs, so the counts would differ from the other views'.
         with solving(data):
             each = unfitted.sweep(data.Z[data.train], data.y[data.train], name, xs)
             models = list(watched(each, len(xs)))
