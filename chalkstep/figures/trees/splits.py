@@ -106,8 +106,8 @@ class SplitSheet:
                     detail=self._detail(candidate, work) if work else None,
                 )
             )
-        order = words.class_order(self.data, self.tree) if words.class_codes(self.tree) else ""
-        branches = f"{words.shortened(order, 24)} {words.measure(self.tree)} of each branch".strip()
+        order = words.class_order(self.data, self.tree, 25) if words.class_codes(self.tree) else ""
+        branches = f"{order} {words.measure(self.tree)} of each branch".strip()
         return Table(["Best test", branches, *self._headings, ""], rows, title=title, size=size)
 
     def csv(self) -> str:

@@ -53,8 +53,10 @@ def class_codes(tree: Tree) -> Sequence[int]:
     return cast(Sequence[int], criterion.labels) if isinstance(criterion, Classes) else ()
 
 
-def class_order(data: Dataset, tree: Tree) -> str:
-    return f"[{', '.join(elide([data.classes[code] for code in class_codes(tree)], 6))}]"
+def class_order(data: Dataset, tree: Tree, most: int | None = None) -> str:
+    """The names are cut short at `most` characters in all."""
+    names = ", ".join(elide([data.classes[code] for code in class_codes(tree)], 6))
+    return f"[{shortened(names, most or len(names))}]"
 
 
 def answer(data: Dataset, tree: Tree, value: Floats) -> str:
