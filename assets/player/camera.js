@@ -8,6 +8,9 @@ const READABLE = 0.75; // Left to itself, it goes no smaller than this, and pans
 const OVERVIEW = 0.55; // Or than this, if that brings all of an overview into view.
 const LARGEST = 1.35;
 const CLOSEST = 3;
+const NOTCH = 1.4; // How many times larger a button or a key makes it.
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": NOTCH, "=": NOTCH, "-": 1 / NOTCH, 0: 0 };
 const STRIDE = 40; // How many pixels an arrow key pans.
 const SLIP = 4; // A pointer that moved less than this many pixels was clicked, not dragged.
 
@@ -95,9 +98,12 @@ export function camera(port, scene, whole, onResize) {
   };
   if (!whole) tabStop(port);
   port.onkeydown = (event) => {
-    if (!Object.hasOwn(ARROWS, event.key) || !overflows()) return;
+    const { key } = event;
+    if (whole || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (Object.hasOwn(ZOOMS, key)) zoomBy(ZOOMS[key]);
+    if (!Object.hasOwn(ARROWS, key) || !overflows()) return;
     event.preventDefault();
-    pan(ARROWS[event.key].map((way) => -STRIDE * way));
+    pan(ARROWS[key].map((way) => -STRIDE * way));
   };
   // A box that the keyboard reaches is brought into view.
   port.addEventListener("focusin", ({ target }) => {
@@ -116,11 +122,11 @@ export function camera(port, scene, whole, onResize) {
     buttons: [
       named(
         "Zoom out",
-        button("−", () => zoomBy(1 / 1.4)),
+        button("−", () => zoomBy(1 / NOTCH)),
       ),
       named(
         "Zoom in",
-        button("+", () => zoomBy(1.4)),
+        button("+", () => zoomBy(NOTCH)),
       ),
       button("Fit", () => zoomBy(0)),
     ],

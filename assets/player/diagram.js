@@ -16,6 +16,7 @@ const FEW_LINKS = 30; // Pointing at a box lights what it holds, unless that wou
 const WIDE = 2400; // Pixels. The top of a wider tree is mostly lines, so its overview starts folded.
 const OPEN_LEVELS = 2;
 const KNOB = 8; // How far above the bottom of its level a box's folding knob is.
+const HELP = "Arrows pan, + and − zoom, 0 fits, N finds the next box or knob, Enter clicks.";
 
 /**
  * @param {Host} host
@@ -28,6 +29,11 @@ export function diagramView(host) {
     { class: "canvas", role: "group", "aria-label": "Diagram" },
     shape("svg", {}, scene),
   );
+  if (!host.bare) {
+    canvas.ariaDescription = HELP;
+    canvas.append(element("div", { class: "tip help" }, HELP));
+    canvas.addEventListener("keydown", visit);
+  }
   const legend = element("div", { class: "legend" });
   const lens = camera(canvas, scene, Boolean(host.bare), () => diagram && arrange());
   const foldAll = button("Fold", () => {
@@ -62,9 +68,26 @@ export function diagramView(host) {
     return keys;
   }
 
+  /**
+   * N goes from box to knob to box, and Shift + N back. Tab would have hundreds of them to pass.
+   * @param {KeyboardEvent} event
+   */
+  function visit({ key, target, shiftKey, altKey, ctrlKey, metaKey }) {
+    if (key.toLowerCase() !== "n" || altKey || ctrlKey || metaKey) return;
+    const stops = [...groups.values()].flatMap((group) => [
+      ...group.querySelectorAll(".sends, .parent > .knob"),
+    ]);
+    const at = stops.indexOf(/** @type {Element} */ (target));
+    const next =
+      at < 0
+        ? (stops.find((stop) => stop.matches(".focus > *")) ?? stops[0])
+        : stops.at((at + (shiftKey ? -1 : 1)) % stops.length);
+    if (next instanceof SVGElement) next.focus({ preventScroll: true });
+  }
+
   /** @param {Part} part */
   function groupFor({ key, svg, send, links }) {
-    const body = shape("g", send ? { class: "sends", tabindex: 0, role: "button" } : {});
+    const body = shape("g", send ? { class: "sends", tabindex: -1, role: "button" } : {});
     body.innerHTML = svg; // Made by Python, which escapes users' text.
     body.onpointerenter = () =>
       host.light([key, ...(links.length <= FEW_LINKS ? links.map(String) : [])]);
@@ -75,7 +98,7 @@ export function diagramView(host) {
       {
         class: "knob",
         role: "button",
-        tabindex: 0,
+        tabindex: -1,
         "aria-label": "Fold or unfold",
         transform: `translate(0 ${diagram.level - KNOB})`,
       },
@@ -103,7 +126,12 @@ export function diagramView(host) {
 
     const parents = new Set(parts.map(({ parent }) => parent));
     const drawn = new Map(visible.map((part) => [part, groups.get(part) ?? groupFor(part)]));
-    for (const [part, group] of groups) if (!drawn.has(part)) group.remove();
+    for (const [part, group] of groups) {
+      if (drawn.has(part)) continue;
+      // The keyboard's place would be lost with the box.
+      if (group.querySelector(":focus-visible")) canvas.focus({ preventScroll: true });
+      group.remove();
+    }
     groups = drawn;
     for (const [{ key, parent, y }, group] of groups) {
       const x = places.get(key) ?? 0;

@@ -40,7 +40,9 @@ export function listenForKeys(player, signal) {
     if (player.root.contains(target))
       return (
         target.matches("[type=text]") ||
-        (tabbed && key.startsWith("Arrow") && target.matches(".pans, .canvas:has(.sight)")) ||
+        (tabbed &&
+          key.startsWith("Arrow") &&
+          target.matches(".pans, .pans *, .canvas:has(.sight)")) ||
         (tabbed && key === " " && target.matches("button, select, [type=checkbox]"))
       );
     return target.matches(TYPED_OR_SLID) || (tabbed && target !== document.body);
