@@ -53,7 +53,10 @@ export class Editor {
     this.#undo,
     this.#about,
   );
-  toggle = button("Edit points", () => this.show(Boolean(this.bar.hidden)));
+  toggle = button("Edit points", () => {
+    this.show(Boolean(this.bar.hidden));
+    this.bar.scrollIntoView({ block: "nearest" }); // On a phone, it is a long way above.
+  });
 
   /** @param {(edit: Edit) => void} send */
   constructor(send) {

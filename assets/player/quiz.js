@@ -30,6 +30,7 @@ export class Quiz {
     this.switch(!this.on);
     if (this.on && !this.#asksAfter(this.player.step)) this.player.go(0);
     this.onSwitch(this.on);
+    this.#reveal();
   });
 
   /**
@@ -70,6 +71,7 @@ export class Quiz {
   holds() {
     if (this.#ask || !this.#coming) return false;
     this.#open(this.#coming);
+    this.#reveal();
     return true;
   }
 
@@ -141,6 +143,11 @@ export class Quiz {
       event.preventDefault();
       this.answer(new FormData(this.#reply, event.submitter).getAll("response").map(String));
     };
+  }
+
+  /** On a phone, the question can be a long way above the button that was pressed. */
+  #reveal() {
+    this.bar.scrollIntoView({ block: "nearest" });
   }
 
   #close() {
