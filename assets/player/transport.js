@@ -91,7 +91,7 @@ export function transport(player) {
           : "No other steps"
         : (player.quiz?.move ?? frames[step + 1]?.move);
       if (move) {
-        next.textContent = next.title = atEnd ? move : `${move} ›`;
+        next.textContent = next.title = atEnd ? move : `${move}\u00a0›`;
         next.ariaLabel = `Next: ${move}`;
       }
       const count = frames.length ? `${step + 1} / ${frames.length}` : "";
