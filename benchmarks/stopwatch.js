@@ -56,8 +56,8 @@ window.WebSocket = class extends WebSocket {
   /** @param {ConstructorParameters<typeof WebSocket>} address */
   constructor(...address) {
     super(...address);
-    this.addEventListener("message", ({ data }) => {
-      tools.received += data.byteLength;
+    this.addEventListener("message", ({ data, isTrusted }) => {
+      if (isTrusted) tools.received += data.byteLength; // The player passes some on again.
     });
   }
 };

@@ -3,6 +3,7 @@
 import { Address } from "./address.js";
 import { connected, onReconnect } from "./connection.js";
 import { Editor } from "./editor.js";
+import { lane } from "./fast-lane.js";
 import { Modes } from "./modes.js";
 import { Player } from "./player.js";
 import { Quiz } from "./quiz.js";
@@ -12,7 +13,7 @@ import { unpack } from "./unpack.js";
 /** @import {Verdict} from "./quiz.js" */
 /** @import {Answer, Run, Send} from "./types.js" */
 /**
- * @typedef {{page: string, visit: string, run: string, query: string, jumps: number, jumpTo: string,
+ * @typedef {{page: string, visit: string, serial: number, run: string, query: string, jumps: number, jumpTo: string,
  *   watch: string, complaints: string[], preview: string | null, tools: Editing, note: string,
  *   quiz: boolean, verdict: (Verdict & {number: number}) | null, present: boolean, hidden: string[]}} Order
  */
@@ -89,19 +90,29 @@ export class Session {
     }
     // Speak first after a break, so that a server which has forgotten us is put right at once.
     onReconnect(parent, () => this.python.setStateValue("step", this.#place), signal);
+    lane.take = this.#takeEarly;
   }
+
+  /** @param {Order} order */
+  #takeEarly = (order) => {
+    const { run } = this.#shown;
+    if (order.preview && order.page === this.order?.page && order.visit === this.order.visit)
+      this.obey(order);
+    return this.#shown.run !== run;
+  };
 
   /** @param {Order} order */
   obey(order) {
     const before = this.order;
     if (before && before.visit !== order.visit) {
       // The server restarted or forgot us, and knows only the address that we first came by.
-      this.order = { ...before, visit: order.visit };
+      this.order = { ...before, visit: order.visit, serial: order.serial };
       this.#shown.jumps = -1;
       this.#ask(`${before.query}&step=${this.player.step}`, true);
       this.order.run = "";
       return;
     }
+    if (before && order.serial <= before.serial) return; // It came early, and has been obeyed.
     this.order = order;
     if (order.run !== before?.run) this.#badStep = [];
     this.#notify();
@@ -128,6 +139,7 @@ export class Session {
 
   dispose() {
     this.#listeners.abort();
+    if (lane.take === this.#takeEarly) lane.take = undefined;
     clearTimeout(this.#waiting);
     this.player.dispose();
   }

@@ -4,6 +4,7 @@ It is two components. The *screen* says which run to show, and may carry the one
 that a changed setting is painted before the other frames are made. The *feed* carries the whole run.
 """
 
+import itertools
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -19,6 +20,8 @@ from chalkstep.ui import editing
 from chalkstep.ui.runs import Job
 from chalkstep.ui.server import FOLDER
 from chalkstep.ui.visit import Visit
+
+_serials = itertools.count()
 
 
 @cache
@@ -57,6 +60,7 @@ def screen(visit: Visit, lesson: Lesson, setup: Setup, frame: str | None) -> Non
     order = {
         "page": visit.page,
         "visit": visit.id,
+        "serial": next(_serials),
         "run": setup.id,
         "query": visit.address(lesson, setup),
         "jumps": visit.jumps,

@@ -69,6 +69,7 @@ def _index() -> str:
     early += [f"{FOLDER}/{name}" for name in modules("streamlit.js")]
     head += f'<link rel="preload" as="script" href="{FOLDER}/plotly.js">'
     head += "".join(f'<link rel="modulepreload" href="{address}">' for address in early)
+    head += f'<script type="module" src="{FOLDER}/fast-lane.js"></script>'
     head += f'<script type="module" async src="{FOLDER}/streamlit.js"></script>'
     page = (_STREAMLIT / "index.html").read_text("utf-8")
     return page.replace("<title>Streamlit</title>", "<title>Chalkstep</title>" + head)
