@@ -36,6 +36,7 @@ export function figureView(host) {
   /** @type {Scales} */
   let scales;
   let size = [0, 0];
+  let bareLook = ""; // All that Plotly has drawn but the ranges, if it has drawn only axes.
   let stopGliding = () => {};
   followPointer(canvas, overlay, host, () => ({ figure, ...scales, sketch }));
 
@@ -73,7 +74,12 @@ export function figureView(host) {
     for (const axis of [layout.xaxis, layout.yaxis])
       for (const font of [axis.tickfont, axis.title?.font]) if (font) font.size *= magnify;
     if (hidden) layout.xaxis.visible = layout.yaxis.visible = false;
-    Plotly.react(plot, figure.traces.every(isPlain) ? [] : themed(figure.traces), layout, CONFIG);
+    const traces = figure.traces.every(isPlain) ? [] : themed(figure.traces);
+    const look = JSON.stringify(layout, (name, value) => (name === "range" ? undefined : value));
+    // Other data mostly needs only other ranges, which Plotly can draw without starting afresh.
+    if (look === bareLook && !traces.length) Plotly.relayout(plot, movedRanges(plot, layout));
+    else Plotly.react(plot, traces, layout, CONFIG);
+    bareLook = traces.length ? "" : look;
     marks.width = Math.round(width * devicePixelRatio);
     marks.height = Math.round(height * devicePixelRatio);
     marks.style.width = `${width}px`;
@@ -150,6 +156,15 @@ export function figureView(host) {
       Plotly.purge(plot);
     },
   };
+}
+
+/**
+ * @param {any} plot
+ * @param {Figure["layout"]} layout
+ */
+function movedRanges(plot, layout) {
+  const moved = ["xaxis", "yaxis"].filter((a) => !sameItems(plot.layout[a].range, layout[a].range));
+  return Object.fromEntries(moved.map((axis) => [`${axis}.range`, [...layout[axis].range]]));
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import {Trace} from "./types.js" */
 
-const DURATION = 350; // ms
+const [DURATION, REFRESH] = [350, 16]; // ms
 
 /**
  * Calls `paint` now, and then until the traces have arrived. Returns a function that stops it.
@@ -19,10 +19,8 @@ export function glide(before, after, paint) {
   const moves = after.some(
     (trace, i) => origins[i] && String([origins[i].x, origins[i].y]) !== String([trace.x, trace.y]),
   );
-  const start = performance.now();
-  let request = 0;
-  const tick = () => {
-    const left = moves ? Math.max(0, 1 - (performance.now() - start) / DURATION) ** 3 : 0;
+  /** @param {number} left The share of the way that is still to go. */
+  const show = (left) => {
     /** @type {(from: number[], to: number[]) => number[]} */
     const between = (from, to) =>
       to.map((end, i) => (end === null || from[i] === null ? end : end + left * (from[i] - end)));
@@ -34,8 +32,26 @@ export function glide(before, after, paint) {
           : trace;
       }),
     );
+  };
+  show(Number(moves));
+  let [start, request, timer] = [0, 0, 0];
+  /** @param {number} now */
+  const tick = (now) => {
+    start ||= now - REFRESH;
+    const left = Math.max(0, 1 - (now - start) / DURATION) ** 3;
+    show(left);
     if (left) request = requestAnimationFrame(tick);
   };
-  tick();
-  return () => cancelAnimationFrame(request);
+  // The marks set off once the rest of the frame is on the screen, which they would only delay.
+  const setOff = () => {
+    request = requestAnimationFrame(tick);
+  };
+  if (moves)
+    request = requestAnimationFrame(() => {
+      timer = window.setTimeout(setOff);
+    });
+  return () => {
+    cancelAnimationFrame(request);
+    clearTimeout(timer);
+  };
 }
