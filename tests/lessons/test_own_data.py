@@ -1,6 +1,5 @@
 """Visitors' tables on their way through the lessons."""
 
-import asyncio
 from functools import cache
 from pathlib import Path
 
@@ -89,12 +88,12 @@ def test_two_visitors_with_the_same_table_share_no_run():
     assert len(ids) == 2
 
 
-def test_a_large_upload_stays_in_memory():
+def test_a_large_upload_stays_in_memory(finish):
     async def body():
         yield b'--cut\r\nContent-Disposition: form-data; name="f"; filename="t.csv"\r\n\r\n'
         yield b"1,2\n" * 1_000_000
         yield b"\r\n--cut--\r\n"
 
     headers = Headers({"Content-Type": "multipart/form-data; boundary=cut"})
-    file = asyncio.run(MultiPartParser(headers, body()).parse())["f"]
+    file = finish(MultiPartParser(headers, body()).parse())["f"]
     assert file.size == 4_000_000 and file.file.name is None  # On disk, it has a descriptor.

@@ -17,7 +17,7 @@ def address():
         yield url
 
 
-def test_a_class_shares_one_run_of_a_linked_table(address):
+def test_a_class_shares_one_run_of_a_linked_table(address, finish):
     async def lesson():
         link, before = link_with_table("kmeans?data=own", 40), await probe(address)
         async with AsyncExitStack() as room:
@@ -28,10 +28,10 @@ def test_a_class_shares_one_run_of_a_linked_table(address):
         assert len({student.run for student in students}) == 1
         assert (await probe(address))["runs"] - before["runs"] == 2
 
-    asyncio.run(asyncio.wait_for(lesson(), 60))
+    finish(lesson())
 
 
-def test_uploads_share_nothing_and_are_freed_on_an_idle_server(address):
+def test_uploads_share_nothing_and_are_freed_on_an_idle_server(address, finish):
     async def lesson():
         async with Student(address) as first, Student(address) as second:
             for student in first, second:
@@ -42,4 +42,4 @@ def test_uploads_share_nothing_and_are_freed_on_an_idle_server(address):
         while (await probe(address))["tables"]:
             await asyncio.sleep(0.2)
 
-    asyncio.run(asyncio.wait_for(lesson(), 60))
+    finish(lesson())
