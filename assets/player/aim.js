@@ -11,7 +11,7 @@ export const ARROWS = {
   ArrowDown: [0, 1],
 };
 const STRIDE = 6; // pixels
-const HELP = "Arrows aim, Enter clicks, Shift + arrows drag, N finds the next handle.";
+const HELP = "Arrows aim, Enter clicks, Shift + arrows drag, N finds the next target.";
 
 /**
  * The keyboard can stop here. A click leaves no focus, which the next key would draw a ring round.

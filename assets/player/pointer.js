@@ -29,8 +29,14 @@ export function followPointer(canvas, overlay, host, current) {
   if (!host.bare)
     aimByKeys(canvas, () => {
       const { figure, x, y } = current();
-      return figure.handles.flatMap((set) =>
-        set.x.map((across, i) => [x.pixel(across), y.pixel(set.y[i])]),
+      const sets = host.editor?.takes(figure)
+        ? figure.traces.filter((trace) => typeof trace.customdata?.[0] === "number")
+        : (host.quiz?.targets(figure, canvas) ?? figure.handles);
+      return sets.flatMap((/** @type {Trace} */ set) =>
+        set.x.map((/** @type {number} */ at, /** @type {number} */ i) => [
+          x.pixel(at),
+          y.pixel(set.y[i]),
+        ]),
       );
     });
 

@@ -87,3 +87,16 @@ def test_keys_add_move_and_erase_a_point(tab):
     use("Undo")
     expect(tab.caption).to_contain_text("7 points")
     tab.at_step(0)
+
+
+def test_n_goes_from_point_to_point_while_editing(tab):
+    tab.open("agglomerative?data=six-to-cluster&step=0")
+    plot = tab.player.locator(".canvas").first
+    tab_to(tab, tab.player.get_by_role("button", name="Edit points", exact=True))
+    press(tab, "Enter")
+    tab_to(tab, plot)
+    rows = []
+    for _ in range(6):
+        press(tab, "n")
+        rows.append(plot.locator(".tip:not(.help)").inner_text().partition(",")[0])
+    assert sorted(rows) == [f"Row {row}" for row in range(1, 7)]
