@@ -33,6 +33,10 @@ def says(reading, words):
 QUIET_FORMS = {
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";"),
+    "full-width numbers": CLEAN.translate(
+        str.maketrans("0123456789.-", "０１２３４５６７８９．－")
+    ),
+    "one full-width number": CLEAN.replace("7.0", "７.０"),
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "runs of spaces": "  " + CLEAN.replace(",", "   ").replace("\n", " \n "),
@@ -272,3 +276,7 @@ def test_read_table_takes_a_path(tmp_path):
         read_table(path)
     path.write_bytes(CLEAN.encode())
     pd.testing.assert_frame_equal(read_table(str(path)), TABLE)
+
+
+def test_full_width_digits_in_text_stay_as_typed():
+    assert values("room,n\n１組,1\n２組,2\n") == {"room": ["１組", "２組"], "n": [1, 2]}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,13 @@ def typed_table(
     if options.decimal not in (None, *MARK_NAMES):
         raise TableError("The decimal mark must be a point or a comma.")
     types = layout.types | dict(options.types)
+    layout = replace(
+        layout,
+        columns={
+            name: cells if types.get(name) == "text" else _narrowed(cells)
+            for name, cells in layout.columns.items()
+        },
+    )
     decimal = options.decimal or _decimal_mark(layout, types, separator, notes)
     columns = {
         name: typed_column(name, cells, types.get(name), decimal, notes).array
@@ -54,6 +62,15 @@ def typed_column(
     elif (column := _numbers(name, filled, wanted == "number", decimal, notes)) is None:
         column = _one_spelling(name, unguarded(filled), notes)
     return column.reindex(cells.index)
+
+
+def _narrowed(cells: pd.Series) -> pd.Series:
+    """Numbers typed full-width, as ７．２５, in ordinary characters. Other text stays as it is."""
+    sample = cells.iloc[:: len(cells) // SAMPLE + 1]
+    wide = sample.str.contains("[０-９]").any()
+    if wide and _mostly_numbers(sample.str.translate(numbers.NARROW)):
+        return cells.str.translate(numbers.NARROW)
+    return cells
 
 
 def _gap_marks(cells: pd.Series, column: pd.api.extensions.ExtensionArray) -> set[str]:

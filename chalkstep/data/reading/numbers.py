@@ -17,6 +17,7 @@ NO_NUMBER = frozenset({
 })
 # fmt: on
 UNIT = "[$€£¥₹%]"
+NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # From full-width forms.
 OTHER_MARK = {".": ",", ",": "."}
 _GAPS = " '’\xa0\u202f\u2009"
 
