@@ -218,3 +218,10 @@ def test_clusterers_name_their_samples(third, rows):
     assert "Silhouettes are those of a random 2,000 points" in notes
     whole = metrics.silhouette_score(X, X.sum(axis=1) > 6)
     assert float(tables_of(frame)[0][0]["Silhouette"]) == pytest.approx(whole, abs=0.01)
+
+
+def test_each_confusion_table_names_its_model():
+    """On a phone the tables stack below all the plots."""
+    plots, tables, _ = opening_frame("timeline=classifiers").view.panels
+    names = [plot.title for plot in plots.panels[:-1]]
+    assert [table.title for table in tables.panels] == [*names, "Together"]

@@ -215,8 +215,7 @@ def _confusion(record: Record, held: Ints, brief: bool) -> Table:
     ]
     short = not brief and max(map(len, data.classes)) <= 3
     heads = [style.key(c, name * short) for c, name in enumerate(data.classes)]
-    title = "" if data.axes else record.name
-    return Table(["" if brief else "True ↓ said →", *heads], lines, title=title)
+    return Table(["" if brief else "True ↓ said →", *heads], lines, title=record.name)
 
 
 def _agreement(data: Dataset, said: Ints, held: Ints) -> Table:
@@ -230,7 +229,7 @@ def _agreement(data: Dataset, said: Ints, held: Ints) -> Table:
         Row([name, str(among.sum())], links=data.rows[held[among]][:200].tolist())
         for name, among in groups.items()
     ]
-    return Table(["Models", "Rows"], lines, title="" if data.axes else "Together")
+    return Table(["Models", "Rows"], lines, title="Together")
 
 
 def _disputed(data: Dataset, records: list[Record], rows: Ints) -> Table:
