@@ -58,7 +58,8 @@ class Figure(Panel):
     """A Plotly plot with fixed axes.
 
     A trace's `customdata` holds its points' link keys. Its `meta` may hold a `label` to show on
-    pointing, and `glide`, a name: traces of that name in successive frames are eased together.
+    pointing, a `halo_colour` to outline its text in, and `glide`, a name: traces of that name in
+    successive frames are eased together.
     Keep to the traces of `charts` where you can: a figure made only of those is painted several
     times faster, and only those glide.
     """
@@ -74,6 +75,11 @@ class Figure(Panel):
     handles: Sequence[Handles] = ()
     areas: Mapping[str, Sequence[float]] = field(default_factory=dict)  # Link key: x0, y0, x1, y1.
     plane: Sequence[str] = ()  # The table's columns on the two axes, if its rows are the points.
+
+
+@dataclass(frozen=True)
+class Strip(Figure):
+    """A figure that stays low on a narrow screen."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,12 @@
 """A boosted model as a sum of thumbnails: the start, plus each tree, makes the scores."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from algorithms.base import Floats
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, labels, line
 from chalkstep.figures.images import heat_image, regions_image
-from chalkstep.figures.panels import Figure, Trace
+from chalkstep.figures.panels import Figure, Strip, Trace
 from chalkstep.lessons.ensembles.boosted import BoostedPicture
 
 SLOTS, FIRST = 7, 3  # The start, the first trees, all those between, the latest, and the sum.
@@ -19,11 +17,6 @@ _LAYOUT = {
     "xaxis": axis("", 0, WIDTH, visible=False),
     "yaxis": axis("", -CAPTION, CELLS, visible=False),
 }
-
-
-@dataclass(frozen=True)
-class Strip(Figure):
-    """A figure that stays low on a narrow screen."""
 
 
 def pushes(scores: Floats, column: int, many: bool, reach: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.trees.impurity import entropy, error_rate, gini, shares, surprise
 from chalkstep.figures import style
 from chalkstep.figures.charts import axis, chart, dots, line
-from chalkstep.figures.panels import Across, Button, Buttons, Down, Figure, Row, Table, formula
+from chalkstep.figures.panels import Across, Button, Buttons, Down, Row, Strip, Table, formula
 from chalkstep.figures.text import fixed, listing
 from chalkstep.figures.trees.formulas import impurity_latex
 from chalkstep.lessons.kit.asking import Amount, Ask
@@ -121,7 +121,7 @@ def _remark(counts: list[int]) -> str:
     return "Entropy is the average surprise on seeing a row's class."
 
 
-def _rows(counts: list[int]) -> Figure:
+def _rows(counts: list[int]) -> Strip:
     """The node's rows, one mark each."""
     total = sum(counts)
     across = total if total <= 20 else max(20, -(-total // 5))
@@ -132,7 +132,7 @@ def _rows(counts: list[int]) -> Figure:
         for g in range(len(counts))
     ]
     x, y = axis("", -1, across, visible=False), axis("", -down[-1] - 0.7, 0.7, visible=False)
-    return chart(traces, x, y, title="The node")
+    return Strip(traces, {"xaxis": x, "yaxis": y}, title="The node")
 
 
 def _buttons(counts: list[int]) -> Buttons:
