@@ -150,7 +150,8 @@ export function paintMarkers(pen, { marker, opacity = 1 }, places, zoom) {
  * @param {(number[] | null)[]} places
  * @param {number} zoom
  */
-function paintText(pen, { text, textfont, textposition = "middle center", marker }, places, zoom) {
+function paintText(pen, trace, places, zoom) {
+  const { text, textfont, textposition = "middle center", marker, meta } = trace;
   const size = Math.round(zoom * textfont.size);
   pen.font = `${size}px "Source Sans", sans-serif`;
   pen.textBaseline = "middle";
@@ -167,7 +168,13 @@ function paintText(pen, { text, textfont, textposition = "middle center", marker
       .replaceAll("&lt;", "<")
       .replaceAll("&gt;", ">")
       .replaceAll("&amp;", "&");
-    pen.fillText(words, place[0] + across * gap, place[1] + down * (gap + size / 3));
+    const [left, top] = [place[0] + across * gap, place[1] + down * (gap + size / 3)];
+    if (meta?.halo_colour) {
+      pen.strokeStyle = meta.halo_colour;
+      pen.lineWidth = size / 3;
+      pen.strokeText(words, left, top);
+    }
+    pen.fillText(words, left, top);
   }
 }
 

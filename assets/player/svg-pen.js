@@ -62,10 +62,7 @@ export class SvgPen {
     this.group.append(
       shape("path", {
         d: this.#path,
-        fill: "none",
-        ...colour("stroke", this.strokeStyle, this.globalAlpha),
-        "stroke-width": short(this.lineWidth),
-        "stroke-linejoin": this.lineJoin,
+        ...this.#outline(),
         ...(this.#dashes && { "stroke-dasharray": this.#dashes }),
       }),
     );
@@ -73,12 +70,35 @@ export class SvgPen {
 
   /** @type {(text: string, x: number, middle: number) => void} */
   fillText = (text, x, middle) => {
+    this.#write(text, x, middle, colour("fill", this.fillStyle, this.globalAlpha));
+  };
+
+  /** @type {(text: string, x: number, middle: number) => void} */
+  strokeText = (text, x, middle) => {
+    this.#write(text, x, middle, this.#outline());
+  };
+
+  #outline() {
+    return {
+      fill: "none",
+      ...colour("stroke", this.strokeStyle, this.globalAlpha),
+      "stroke-width": short(this.lineWidth),
+      "stroke-linejoin": this.lineJoin,
+    };
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} x
+   * @param {number} middle
+   * @param {Record<string, string | number>} paint
+   */
+  #write(text, x, middle, paint) {
     const size = Number.parseFloat(this.font);
     const place = { x: short(x), y: short(middle + 0.3 * size) };
     const look = { "font-size": size, "text-anchor": ANCHORS[this.textAlign] };
-    const paint = colour("fill", this.fillStyle, this.globalAlpha);
     this.group.append(shape("text", { ...place, ...look, ...paint }, text));
-  };
+  }
 }
 
 /**

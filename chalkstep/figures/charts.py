@@ -91,6 +91,11 @@ def labels(
     return {"type": "scatter", "mode": "text", "x": x, "y": y, "textposition": position, **words}
 
 
+def haloed(words: Trace) -> Trace:
+    """Labels that can be read over the marks drawn before them."""
+    return words | {"meta": {"halo_colour": PAPER}}
+
+
 def chart(traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], **more: Any) -> Figure:
     """`more` holds the other fields of a Figure."""
     return Figure(traces, {"xaxis": x, "yaxis": y}, **more)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from algorithms.base import Floats, Ints
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures import style
-from chalkstep.figures.charts import axis, chart, dots, labels, line, padded
+from chalkstep.figures.charts import axis, chart, dots, haloed, labels, line, padded
 from chalkstep.figures.images import heat_image, ramp_colours, regions_image
 from chalkstep.figures.panels import Figure, Trace
 from chalkstep.figures.style import Key
@@ -139,7 +139,7 @@ class Plane:
         texts = [gap + ", ".join(numbers) for numbers in twins.values()]
         across, up = np.reshape(list(twins), (-1, 2)).T
         clear = {"marker": {"size": self.point_size * self.flat}}  # Keeps the text off the point.
-        return labels(across, up, texts, style.MUTED, position=position) | clear
+        return haloed(labels(across, up, texts, style.MUTED, position=position)) | clear
 
     def labelled(self, rows: Ints, **look: Any) -> list[Trace]:
         """These rows by their labels. `look` goes to `marks`."""

@@ -9,7 +9,7 @@ from algorithms.base import Floats
 from algorithms.trees.boosting import Round, shrunken_step
 from algorithms.trees.tree import Tree
 from chalkstep.figures import style
-from chalkstep.figures.charts import axis, dots, labels, line
+from chalkstep.figures.charts import axis, dots, haloed, labels, line
 from chalkstep.figures.images import heat_image, ramp_colours
 from chalkstep.figures.panels import Across, Down, Figure, Trace, formula
 from chalkstep.figures.plane import Plane
@@ -235,7 +235,7 @@ class _Rounds:
             bottoms, tops = (inside + np.array([0.05, -0.05]) * span[1]).T
             places[:, 1] = np.where(plane.high[1] - tops <= bottoms - plane.low[1], tops, bottoms)
         texts = [num(tree.value[leaf]) for leaf in roomy]
-        written = labels(*plane.rounded(places), texts, style.INK, 14, "middle center")
+        written = haloed(labels(*plane.rounded(places), texts, style.INK, 14, "middle center"))
         if plane.flat:
             cuts = [[[low[0], -self.reach], [low[0], self.reach]] for low, _ in leaves.values()]
             return [plane.paths(cuts, style.FAINT, 1, "dash"), written]
