@@ -152,7 +152,7 @@ def _finished(scene: Scene, grown: Tree, files: list[Download], *, ask: bool) ->
             scene.rows_panel(tree),
             error_formula(data, answers),
             scene.picture.panel(),
-            error_table(data, answers),
+            replace(error_table(data, answers), size=0 if len(data.classes) <= 4 else 1),
             data.table.shape[1],
         ),
         move="Finish",

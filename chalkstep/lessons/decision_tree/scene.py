@@ -185,8 +185,14 @@ def cell_text(cell: object) -> str:
 def stage(
     rows: Panel, under_rows: Panel, diagram: Panel, under_diagram: Panel, features: int = 3
 ) -> Across:
-    """The panel under the diagram gets room for a split table of this many features."""
+    """The panel under the diagram gets room for a split table of this many features.
+
+    One whose size is 0 takes only what it needs, and leaves the rest to the diagram.
+    """
     left = Down([replace(rows, size=4.2), replace(under_rows, size=1)])
     above = 2.4 if features <= 2 else 1.7 if features == 3 else 1.12
-    right = Down([replace(diagram, size=above), replace(under_diagram, size=1)], size=1.6)
+    right = Down(
+        [replace(diagram, size=above), replace(under_diagram, size=1 if under_diagram.size else 0)],
+        size=1.6,
+    )
     return Across([left, right])
