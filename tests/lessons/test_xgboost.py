@@ -118,7 +118,7 @@ def test_l1_makes_leaves_exactly_zero():
 
 def test_a_branch_sets_its_sums_apart_from_its_similarity():
     (row,) = tables_of(example_frame(LESSON, "Twenty students by hand"))[0]
-    cell = row["similarity of each branch"].replace("\u00a0", " ")
+    cell = row["Similarity of each branch"].replace("\u00a0", " ")
     assert cell == "G 3, H 3.5 → 2.000; G −3, H 1.5 → 3.600"
 
 

@@ -107,7 +107,8 @@ class SplitSheet:
                 )
             )
         order = words.class_order(self.data, self.tree, 25) if words.class_codes(self.tree) else ""
-        branches = f"{order} {words.measure(self.tree)} of each branch".strip()
+        measure = words.measure(self.tree)
+        branches = (f"{order} {measure}" if order else measure.capitalize()) + " of each branch"
         return Table(["Best test", branches, *self._headings, ""], rows, title=title, size=size)
 
     def csv(self) -> str:
