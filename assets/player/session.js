@@ -36,6 +36,7 @@ export class Session {
   /** @type {{number: number, settle: (verdict: Verdict) => void} | undefined} */
   #guess;
   #shown = { run: "", whole: false, jumps: -1 };
+  #heard = { serial: -1, content: "" };
   #told = "";
   #waiting = 0;
   /** @type {Send | undefined} */
@@ -104,15 +105,20 @@ export class Session {
   /** @param {Order} order */
   obey(order) {
     const before = this.order;
+    // Streamlit repeats orders that came early, and a restarted server may repeat its first.
+    const content = JSON.stringify({ ...order, serial: 0 });
+    const old = before?.visit === order.visit && order.serial <= this.#heard.serial;
+    const same = content === this.#heard.content;
+    if (!old) this.#heard = { serial: order.serial, content };
+    if (old || same) return;
     if (before && before.visit !== order.visit) {
       // The server restarted or forgot us, and knows only the address that we first came by.
-      this.order = { ...before, visit: order.visit, serial: order.serial };
+      this.order = { ...before, visit: order.visit };
       this.#shown.jumps = -1;
       this.#ask(`${before.query}&step=${this.player.step}`, true);
       this.order.run = "";
       return;
     }
-    if (before && order.serial <= before.serial) return; // It came early, and has been obeyed.
     this.order = order;
     if (order.run !== before?.run) this.#badStep = [];
     this.#notify();
