@@ -40,7 +40,7 @@ CODE: dict[str, list[Any]] = {
     "gamma": [rbf_kernel],
     "degree": [polynomial_kernel],
 }
-HELD_BACK = "Margin and SMO train on the test rows too: set Test share to 0 to get their numbers."
+HELD_BACK = "To train on all rows like SMO, set Test share to 0."
 
 
 def sweep(name: str, xs: Sequence[float], first: float, **fixed: str) -> Play:
