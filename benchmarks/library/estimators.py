@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import algorithms
 from algorithms.base import Floats, Regressor
-from benchmarks.library.regions import RACES, last_frame, plane_of
+from benchmarks.library.regions import HUNDRED_TREES, RACES, Side, last_frame, plane_of
 from benchmarks.library.timing import cpu_ms, side_by_side
 from benchmarks.markdown import head, row
 
@@ -95,19 +95,24 @@ def print_estimators(word: str) -> None:
                 row(name, "{:,} × {}".format(*size), *fit_and_predict(pair, size))
 
 
-def print_regions(word: str) -> None:
-    head("Fit and all frames' regions", "View", "Ours, ms", "Theirs", "Faster")
+def print_races(title: str, races: dict[str, tuple[Side, Side]], word: str) -> list[float]:
+    head(title, "View", "Ours, ms", "Theirs", "Faster")
     ratios = []
-    for link, race in RACES.items():
+    for link, race in races.items():
         if word in link.replace("-", ""):
             plane = plane_of(link)
             ours, theirs = (cpu_ms(partial(last_frame, side, plane)) for side in race)
             row(f"`{link}`", *side_by_side(ours, theirs))
             ratios.append(theirs / ours)
-    if ratios:
+    return ratios
+
+
+def print_regions(word: str) -> None:
+    if ratios := print_races("Fit and all frames' regions", RACES, word):
         mean = geometric_mean(ratios)
         verdict = "met" if mean >= REGIONS_TARGET else "missed"
         print(f"\nGeometric mean: {mean:.2f}x faster. The target, {REGIONS_TARGET}x, is {verdict}.")
+    print_races("The same, for 100 trees on 300 points", HUNDRED_TREES, word)
 
 
 def main() -> None:

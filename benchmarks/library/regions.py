@@ -6,6 +6,7 @@ k-means draws its cells exactly, and the other clusterers colour only their poin
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -36,6 +37,7 @@ KS = range(1, 51)
 RADII = np.linspace(0.02, 0.66, 33).tolist()
 BOOSTING: dict[str, Any] = {"n_estimators": 40, "max_depth": 2, "learning_rate": 0.3}
 XGB: dict[str, Any] = {"n_estimators": 20, "max_depth": 3}
+LONG: dict[str, Any] = {"n_estimators": 100, "max_depth": 3}
 
 
 def plane_of(link: str) -> Plane:
@@ -141,15 +143,15 @@ def one_vs_rest(model: Any) -> Side:
     return side
 
 
-def our_forest(plane: Plane) -> Frames:
+def our_forest(plane: Plane, trees: int = 50) -> Frames:
     total = np.zeros(plane.shape)
-    for member in algorithms.RandomForestClassifier(50, random_state=0).fit(*rows(plane)).trees_:
+    for member in algorithms.RandomForestClassifier(trees, random_state=0).fit(*rows(plane)).trees_:
         yield (total := total + paint(member, *plane.ticks, member.value[:, 1] - 0.5))
 
 
-def their_forest(plane: Plane) -> Frames:
+def their_forest(plane: Plane, trees: int = 50) -> Frames:
     total, grid = np.zeros(len(plane.grid)), plane.grid.astype(np.float32)
-    for member in ensemble.RandomForestClassifier(50, random_state=0).fit(*rows(plane)):
+    for member in ensemble.RandomForestClassifier(trees, random_state=0).fit(*rows(plane)):
         lean = member.tree_.value[:, 0, 1] - 0.5
         yield (total := total + lean[member.apply(grid, check_input=False)])
 
@@ -165,16 +167,16 @@ def our_boosting(model: Any) -> Side:
     return side
 
 
-def their_boosting(plane: Plane) -> Frames:
-    model = ensemble.GradientBoostingClassifier(**BOOSTING).fit(*rows(plane))
+def their_boosting(plane: Plane, settings: dict[str, Any] = BOOSTING) -> Frames:
+    model = ensemble.GradientBoostingClassifier(**settings).fit(*rows(plane))
     yield from model.staged_decision_function(plane.grid)
 
 
-def their_xgboost(plane: Plane) -> Frames:
+def their_xgboost(plane: Plane, settings: dict[str, Any] = XGB) -> Frames:
     """Each round adds one tree to the scores so far."""
-    model = xgboost.XGBClassifier(**XGB, tree_method="exact", n_jobs=1).fit(*rows(plane))
+    model = xgboost.XGBClassifier(**settings, tree_method="exact", n_jobs=1).fit(*rows(plane))
     total, grid = None, plane.grid.astype(np.float32)
-    for n in range(XGB["n_estimators"]):
+    for n in range(settings["n_estimators"]):
         total = model.get_booster().inplace_predict(
             grid, iteration_range=(n, n + 1), predict_type="margin", base_margin=total
         )
@@ -263,6 +265,18 @@ RACES: dict[str, tuple[Side, Side]] = {
     "dbscan?timeline=eps": (our_radii, their_radii),
     "agglomerative?timeline=k": (our_cuts, their_cuts),
     "cross-validation?scale=none": (folds(algorithms), folds(neighbors)),
+}
+_MOONS = "?data=moons&n=300&test=0"
+HUNDRED_TREES: dict[str, tuple[Side, Side]] = {
+    f"random-forest{_MOONS}": (partial(our_forest, trees=100), partial(their_forest, trees=100)),
+    f"gradient-boosting{_MOONS}": (
+        our_boosting(algorithms.GradientBoostingClassifier(**LONG)),
+        partial(their_boosting, settings=LONG),
+    ),
+    f"xgboost{_MOONS}": (
+        our_boosting(algorithms.XGBClassifier(**LONG)),
+        partial(their_xgboost, settings=LONG),
+    ),
 }
 
 
