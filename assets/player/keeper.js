@@ -2,23 +2,25 @@
 // chalkstep/ui/keeper.py is the other side.
 
 /** @typedef {{aside: string[], table: string, chosen: boolean, borrowed: boolean}} Kept */
-/** @typedef {{visit: string, unknown: boolean, waiting: boolean, kept: Kept}} Order */
+/** @typedef {{visit: string, edition: number, unknown: boolean, waiting: boolean, kept: Kept}} Order */
 
 const KEY = "chalkstep-table";
 /** @type {Kept} */
 const NOTHING = { aside: [], table: "", chosen: false, borrowed: false };
 
 let firstVisit = "";
-let latest = { visit: "", found: NOTHING, answered: false };
+let latest = { visit: "", edition: 0, found: NOTHING, answered: false };
 
 /** @param {import("./streamlit.js").Component<Order>} component */
-export function keeper({ data: { visit, unknown, waiting, kept }, setTriggerValue }) {
+export function keeper({ data: { visit, edition, unknown, waiting, kept }, setTriggerValue }) {
   firstVisit ||= visit;
-  if (latest.visit !== visit) latest = { visit, found: stored(), answered: false };
+  if (latest.visit !== visit) latest = { visit, edition, found: stored(), answered: false };
+  // Streamlit awaits an import() before each call, so an older order can come after a newer one.
+  latest.edition = Math.max(latest.edition, edition);
   const { found } = latest;
   const holding = Boolean(found.table || found.aside.length);
   // An empty tab has nothing to lose or to tell, which spares the server a rerun for each student.
-  if (!unknown || !holding) store(kept);
+  if (edition === latest.edition && (!unknown || !holding)) store(kept);
   if (!unknown || !(holding || waiting) || latest.answered) return;
   latest.answered = true;
   setTriggerValue("restore", { ...found, resumed: visit !== firstVisit });

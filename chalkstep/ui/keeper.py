@@ -24,22 +24,28 @@ def _keep(visit: Visit, key: str) -> bool:
     visit.asked_tab |= visit.own is not None and visit.own is not visit.borrowed
     unknown = not visit.asked_tab
     waiting = unknown and st.query_params.get("data") == OWN and "table" not in st.query_params
+    kept = {
+        "aside": [table.keepsake for table in visit.aside],
+        "table": visit.own.keepsake if visit.own else "",
+        "chosen": visit.shared.get("data") == OWN,
+        "borrowed": visit.own is visit.borrowed,
+    }
+    if (
+        kept != visit.kept
+    ):  # Otherwise the order stays the same, and the tab need not store it again.
+        visit.kept, visit.edition = kept, visit.edition + 1
     order = {
         "visit": visit.id,
+        "edition": visit.edition,
         "unknown": unknown,
         "waiting": waiting,
-        "kept": {
-            "aside": [table.keepsake for table in visit.aside],
-            "table": visit.own.keepsake if visit.own else "",
-            "chosen": visit.shared.get("data") == OWN,
-            "borrowed": visit.own is visit.borrowed,
-        },
+        "kept": kept,
     }
 
     def on_restore() -> None:
-        kept = st.session_state[key].restore
+        found = st.session_state[key].restore
         with visit.editing:
-            restore(visit, kept)
+            restore(visit, found)
 
     component("keeper")(key=key, data=order, on_restore_change=on_restore)
     return not waiting

@@ -26,10 +26,15 @@ _serials = itertools.count()
 
 @cache
 def component(role: str, module: str = "streamlit.js", *styles: str) -> Callable[..., Any]:
-    """The export of this name in a module of assets/player/."""
+    """The export of this name in a module of assets/player/.
+
+    Calls made while this script loads can overtake each other. So all of a module's components have
+    the very same script, which has loaded before any of them can ask for a rerun.
+    """
     js = f"""
         const loading = import(new URL("{FOLDER}/{module}", document.baseURI));
-        export default async (component) => (await loading).{role}(component);
+        export default async (component) =>
+            (await loading)[component.name.replace("chalkstep_", "")](component);
     """
     css = "".join((ASSETS / "player" / name).read_text("utf-8") for name in styles) or None
     return st.components.v2.component(f"chalkstep_{role}", js=js, css=css, isolate_styles=False)

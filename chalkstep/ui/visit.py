@@ -29,6 +29,8 @@ class Visit(Holdings):
     verdict: dict[str, Any] | None = None  # On their latest answer in the quiz.
     linked: tuple[OwnTable, str] | None = None  # The table that came in a link, and its text there.
     asked_tab: bool = False  # Whether any table kept in the browser has been seen, or outdated.
+    kept: dict[str, Any] | None = None  # What the tab was last told to keep.
+    edition: int = 0  # How often that has changed.
     resuming: bool = False  # The tab's table is back, and the address yet to be read is older.
     sharing: str | None = None  # The step being shared, while that dialog is open.
 

@@ -106,6 +106,27 @@ def test_a_new_tab_keeps_a_links_table_without_asking_the_server_twice(tab):
     assert frame(tab) == seen
 
 
+def test_a_links_table_is_kept_whichever_keeper_the_browser_calls_last(tab):
+    the_empty_one_last = """
+        import { keeper as real } from "./keeper.js?real";
+        const [empty, full] = [Promise.withResolvers(), Promise.withResolvers()];
+        window.bothCalled = empty.promise;
+        export async function keeper(component) {
+            if (component.data.kept.table) return full.resolve(real(component));
+            await full.promise;
+            empty.resolve(real(component));
+        }
+    """
+    tab.page.route(
+        "**/keeper.js",
+        lambda route: route.fulfill(body=the_empty_one_last, content_type="text/javascript"),
+    )
+    tab.open(link_with_table("kmeans?data=own&k=2", 30))
+    assert tab.page.evaluate(
+        "bothCalled.then(() => JSON.parse(sessionStorage['chalkstep-table']).table)"
+    )
+
+
 def test_a_lesson_file_opens_from_home_and_fills_a_slides_frame(new_tab, address):
     tab = new_tab(address, viewport={"width": 800, "height": 500})
     tab.page.goto(f"{address}/")
