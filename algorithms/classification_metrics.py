@@ -35,7 +35,7 @@ def at_threshold(scores: Floats, threshold: float) -> Bools:
 
 def accuracy(confusion: Ints) -> float:
     """The share of all rows that are right."""
-    return share(confusion.trace(), confusion.sum())
+    return share(confusion.diagonal().sum(), confusion.sum())
 
 
 def precision(confusion: Ints, positive: int = 1) -> float:
@@ -54,7 +54,7 @@ def false_positive_rate(confusion: Ints, positive: int = 1) -> float:
     return share(others[:, positive].sum(), others.sum())
 
 
-def share(part: float, whole: float) -> float:
+def share(part: float | np.integer, whole: float | np.integer) -> float:
     """A share of nothing is undefined, so it is NaN."""
     return float(part / whole) if whole else np.nan
 

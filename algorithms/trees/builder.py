@@ -112,7 +112,7 @@ def _assemble(
             column[searched.nodes] = found
 
     trees, order, start = [], owner.argsort(kind="stable"), 0
-    for own_weights, end in zip(weights, np.bincount(owner).cumsum(), strict=True):
+    for own_weights, end in zip(weights, np.bincount(owner).cumsum().tolist(), strict=True):
         nodes, start = order[start:end] if len(weights) > 1 else slice(None), end
         own = splits.take(nodes)
         first_child = own.n_branches.cumsum() - own.n_branches + 1

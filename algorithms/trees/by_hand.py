@@ -39,7 +39,7 @@ def with_split(tree: Tree, node: int, split: Split) -> Tree:
     stop = np.select([n_rows == 0, impurity == 0], [Reason.EMPTY, Reason.PURE], Reason.NONE)
     grown = replace(
         tree,
-        splits=Splits._make(map(np.append, tree.splits, Splits.leaves(count))),
+        splits=Splits._make(map(np.append, tree.splits, Splits.leaves(count), strict=True)),
         first_child=np.pad(tree.first_child, (0, count)),
         n_rows=np.append(tree.n_rows, n_rows),
         sums=np.vstack([tree.sums, sums.T]),

@@ -53,7 +53,7 @@ class Criterion(ABC):
     def weight(self, sums: Floats) -> Floats:
         return sums[0]
 
-    def gain(self, saving: Floats, weight: Floats) -> Floats:
+    def gain(self, saving: Floats, weight: Floats | float) -> Floats:
         """The fall in impurity, given the fall in cost and the weight of the node."""
         return saving / weight
 

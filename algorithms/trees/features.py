@@ -27,7 +27,7 @@ class Features:
         count = cells.shape[1]
         names = getattr(X, "columns", [f"x{place + 1}" for place in range(count)])
         declared = [str(kind) == "category" for kind in getattr(X, "dtypes", [None] * count)]
-        categories = tuple(map(_categories, cells.T, declared))
+        categories = tuple(map(_categories, cells.T, declared, strict=True))
         return cls(tuple(map(str, names)), categories, _encode(cells, categories))
 
     def encode(self, X: ArrayLike) -> Floats:

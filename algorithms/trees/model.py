@@ -45,7 +45,7 @@ def size_rules(max_depth: int | None, min_samples_split: int, min_samples_leaf: 
 def as_weights(sample_weight: ArrayLike | None, n: int) -> Floats:
     try:
         weights = np.ones(n) if sample_weight is None else np.array(sample_weight, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError("sample_weight must hold numbers only.") from None
     if weights.shape != (n,) or not ((weights >= 0) & (weights <= 1e30)).all():
         raise ValueError(f"sample_weight must be {n} numbers from 0 to 1e30, one for each row.")

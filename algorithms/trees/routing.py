@@ -60,7 +60,7 @@ class Splits(NamedTuple):
         feature, threshold = int(self.feature[node]), float(self.threshold[node])
         return Split(feature, threshold, self.groups[node], int(self.missing[node]))
 
-    def take(self, nodes: Ints | slice) -> "Splits":
+    def take(self, nodes: Ints | slice) -> Splits:
         return Splits._make(column[nodes] for column in self)
 
 
@@ -93,7 +93,7 @@ class Level(NamedTuple):
         """The entries of each node."""
         return np.split(self.nodes.argsort(kind="stable"), self.sizes().cumsum()[:-1])
 
-    def keep(self, wanted: Bools) -> tuple["Level", Ints]:
+    def keep(self, wanted: Bools) -> tuple[Level, Ints]:
         """The wanted nodes alone, numbered afresh, and which entries are theirs."""
         entries, number = wanted[self.nodes].nonzero()[0], wanted.cumsum()
         nodes = number[self.nodes[entries]] - 1

@@ -146,13 +146,13 @@ class Tree:
             for node, share, taken in zip(nodes[level.nodes], level.weights, branch, strict=True)
         ]
 
-    def with_leaves(self, nodes: Sequence[int] | Ints, reason: Reason) -> "Tree":
+    def with_leaves(self, nodes: Sequence[int] | Ints, reason: Reason) -> Tree:
         """This tree, with all that is below the given nodes cut away."""
         n_branches, stop = self.splits.n_branches.copy(), self.stop.copy()
         n_branches[nodes], stop[nodes] = 0, reason
         return replace(self, splits=self.splits._replace(n_branches=n_branches), stop=stop)
 
-    def cut_at(self, depth: int) -> "Tree":
+    def cut_at(self, depth: int) -> Tree:
         """The tree that `max_depth` would have grown, before any pruning."""
         inner = (self.depth == depth) & (self.splits.n_branches > 0)
         return self.with_leaves(np.flatnonzero(inner), Reason.MAX_DEPTH)

@@ -79,7 +79,7 @@ class SecondOrder(Criterion):
     def cost(self, sums: Floats) -> Floats:
         return -self.impurity(sums)
 
-    def gain(self, saving: Floats, weight: Floats) -> Floats:
+    def gain(self, saving: Floats, weight: Floats | float) -> Floats:
         return saving
 
     def after(self, sizes: Floats, impurities: Floats) -> Floats:

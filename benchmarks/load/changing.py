@@ -105,7 +105,7 @@ async def _fiddle(students: list[Student], seeds: Iterator[int], rounds: int) ->
             await waits.time(change(reaching))
 
     waits, delays = Waits(), np.random.default_rng(0).uniform(0, EVERY, len(students))
-    await asyncio.gather(*map(fiddle, students, time.monotonic() + delays))
+    await asyncio.gather(*map(fiddle, students, time.monotonic() + delays, strict=True))
     for student in students:
         student.check_frames()
     return waits

@@ -84,7 +84,7 @@ async def _rush(
     async with AsyncExitStack() as room:
         students = [await room.enter_async_context(Student(address)) for _ in range(STUDENTS)]
         delays = np.random.default_rng(0).uniform(0, SECONDS, STUDENTS)
-        await asyncio.gather(*map(arrive, students, delays))
+        await asyncio.gather(*map(arrive, students, delays, strict=True))
         served = [student for student in students if student.run]
         await asyncio.gather(*(student.settled() for student in served))
         spent = await since(before, *copies or [address])

@@ -88,7 +88,7 @@ class OwnTable:
         """All of it as JSON, or nothing if it is too large to keep."""
         return orjson.dumps(to_plain(self)).decode() if self.editable else ""
 
-    def same_as(self, other: "OwnTable | None") -> bool:
+    def same_as(self, other: OwnTable | None) -> bool:
         """Tables too large to keep are taken to differ."""
         return other is not None and self.editable and self.keepsake == other.keepsake
 

@@ -37,7 +37,7 @@ class Plane:
         if self.flat:
             self.xy = np.column_stack([self.xy, data.y])
         self.names = [*(data.numeric[column] for column in data.axes), data.label][:2]
-        spans = map(data.extents.get, self.names, self.xy.T)
+        spans = map(data.extents.get, self.names, self.xy.T, strict=True)
         self.low, self.high = np.transpose([padded(values) for values in spans])
         if self.flat and data.task != "regress":
             self.low[1], self.high[1] = -0.5, max(len(data.classes), 1) - 0.5
@@ -78,7 +78,7 @@ class Plane:
     def typical(self) -> Floats:
         """Medians, except that text takes its commonest category: its medians may all be 0."""
         medians = np.nanmedian(self.data.X[self.data.train], axis=0)
-        return np.array([*map(self.data.commonest.get, self.data.numeric, medians)])
+        return np.array([*map(self.data.commonest.get, self.data.numeric, medians, strict=True)])
 
     def place(self, Z: Floats) -> Floats:
         """Where rows of the model's space fall on the plotted features."""

@@ -4,16 +4,21 @@ import html
 import math
 from collections.abc import Iterable
 
+import numpy as np
 
-def num(value: float, decimals: int = 3) -> str:
+type Number = float | np.integer
+
+
+def num(value: Number, decimals: int = 3) -> str:
     """A computed number, with no trailing zeros. Small ones keep their leading digits."""
-    if 1e-12 < abs(value) < 0.01 or 1e12 <= abs(value) < math.inf:
+    size = math.fabs(value)
+    if 1e-12 < size < 0.01 or 1e12 <= size < math.inf:
         return _minus(f"{value:.{max(decimals, 1)}g}")
     text = fixed(value, decimals)
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def fixed(value: float, decimals: int = 3) -> str:
+def fixed(value: Number, decimals: int = 3) -> str:
     """Always this many decimals, for a column. Halves round up, as they do by hand."""
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else _minus("∞" if value > 0 else "-∞")
@@ -35,7 +40,7 @@ def point(values: Iterable[float]) -> str:
     return f"({', '.join(elide([num(value) for value in values], 4))})"
 
 
-def count(n: int, noun: str, plural: str = "") -> str:
+def count(n: int | np.integer, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 

@@ -33,7 +33,7 @@ class Packing:
             if not expander.eof:
                 raise cut_short(self.what)
             return orjson.loads(text)
-        except (zlib.error, orjson.JSONDecodeError):
+        except zlib.error, orjson.JSONDecodeError:
             raise damaged(self.what) from None
 
     def table(self, plain: Any) -> OwnTable:

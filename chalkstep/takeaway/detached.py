@@ -3,14 +3,12 @@ that ask for one to be used. Whatever only moves to another step stays."""
 
 import re
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from chalkstep.figures.diagram import Diagram
 from chalkstep.figures.panels import Across, Buttons, Down, Figure, Panel, Row, Send, Table
 from chalkstep.lessons.kit.lesson import Frame, Run
 from chalkstep.lessons.kit.query import QUERY_KEY
-
-T = TypeVar("T")
 
 _OPENINGS = (
     "Drag (?:a centre|a mean|any solid point|the two diamonds|x = )",
@@ -21,7 +19,7 @@ _INVITATION = re.compile(rf"(?:^|(?<=\.) )(?:{'|'.join(_OPENINGS)}).*?(?:[.;](?=
 _BY_HAND = "In the app, this step is done by hand on the plot."
 
 
-def detached(run: Run[T]) -> Run[T]:
+def detached[T](run: Run[T]) -> Run[T]:
     def frame(step: T) -> Frame:
         live = run.frame(step)
         return replace(live, caption=_told(live.caption) or _BY_HAND, view=_panel(live.view))

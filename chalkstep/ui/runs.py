@@ -36,12 +36,12 @@ class Packed:
 
 
 _kept: LRUCache[str, Packed] = LRUCache(MOST_BYTES, lambda packed: packed.size)
-_wanted: dict[str, "Job"] = {}
+_wanted: dict[str, Job] = {}
 _lock = threading.Lock()
 
 
 @contextmanager
-def job_for(setup: Setup) -> Iterator["Job"]:
+def job_for(setup: Setup) -> Iterator[Job]:
     """The same one for everyone who is inside this block with such a setup."""
     with _lock:
         job = _wanted.setdefault(setup.id, Job(setup, _kept.get(setup.id)))

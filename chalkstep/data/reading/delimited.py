@@ -117,7 +117,7 @@ def records(
 
 def _reader(
     lines: list[str], separator: str, quote: str = '"', escape: str | None = None
-) -> "_csv.Reader":
+) -> _csv.Reader:
     """An empty line is added at the end: only a quote left open can swallow it."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]

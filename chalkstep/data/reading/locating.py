@@ -21,14 +21,14 @@ def locate(grid: Grid, header: int | str | None) -> tuple[int, bool, int]:
         if header not in grid.lines:
             raise TableError(f"Line {header} cannot be the header: there is nothing on it.")
         rows = rows[grid.lines >= header]
-        return rows[0], True, _width(grid, rows)
-    comments = sum(takewhile(bool, (_is_comment(grid.row(row)) for row in rows[:-1])))
+        return rows.item(0), True, _width(grid, rows)
+    comments = sum(takewhile(bool, (_is_comment(grid.row(row)) for row in range(len(rows) - 1))))
     rows = rows[max(comments - 1, 0) :]  # The last may be a header, as NumPy writes one.
     width = _width(grid, rows)
     top, named = _find_top(grid, rows, width)
     if header is None or named:
         return top, header is not None, width
-    for row in rows[rows < top]:
+    for row in rows[rows < top].tolist():
         if _is_uneven_header(grid.row(row)):
             return row, True, width
     return top, False, width

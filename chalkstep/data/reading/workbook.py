@@ -33,7 +33,7 @@ def read_sheet(
             _check_span(cells_spanned(content), "The workbook")
         sheet, names = _open(content, wanted)
         rows = sheet.to_python(skip_empty_area=True, preserve_errors=True)
-    except (TableError, KeyboardInterrupt):
+    except TableError, KeyboardInterrupt:
         raise
     except BaseException as error:  # A panic in calamine's Rust is not an Exception.
         raise TableError(

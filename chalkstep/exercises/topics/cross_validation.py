@@ -131,7 +131,9 @@ def scale_in_a_fold(rng: np.random.Generator) -> Question | None:
     train, held = list(KFold(3).split(x))[fold]
     if x[train].sum() % 4:
         return None
-    inside, leaky, own = (Scaler.learn(x[rows, None], "standard") for rows in (train, ..., held))
+    inside, leaky, own = (
+        Scaler.learn(x[rows, None].astype(float), "standard") for rows in (train, ..., held)
+    )
     mean, sd = inside.offset.item(), inside.unit.item()
     leak = "That uses all six rows, so the held-out ones leak into the model."
     means = {

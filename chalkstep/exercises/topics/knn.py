@@ -41,7 +41,9 @@ def _nearest(distances: Floats) -> list[str]:
     return row_options(np.flatnonzero(distances < distances.min() + 1e-9))
 
 
-def _distances_worked(query: Floats, X: Floats, distances: Floats, title: str = "") -> Table:
+def _distances_worked(
+    query: Floats | Ints, X: Floats | Ints, distances: Floats, title: str = ""
+) -> Table:
     """Euclidean."""
     rows = [
         Row([str(i + 1), f"√({' + '.join(f'{num(gap)}²' for gap in gaps)})", num(distances[i])])

@@ -45,7 +45,7 @@ def score_to_loss(rng: np.random.Generator) -> Question | None:
     z = with_ones(X) @ weights
     if np.abs(z).max() > 3 or not z[0]:
         return None
-    p, losses = sigmoid(z), log_loss(z[:, None], y[:, None])
+    p, losses = sigmoid(z), log_loss(z[:, None], y[:, None].astype(float))
     own, link = np.where(y == 1, p, 1 - p), f"{OWN}&start={in_link(weights)}&step=0"
     scores = [products(weights[:2], x, weights[2]) for x in X]
     chance = [
@@ -96,8 +96,8 @@ def score_to_loss(rng: np.random.Generator) -> Question | None:
 def one_update(rng: np.random.Generator) -> Question | None:
     x, y = np.sort(rng.choice(np.arange(-2, 5), 4, replace=False)), rng.permutation([0, 0, 1, 1])
     start, rate = rng.choice(HALVES[1:-1], 2), rng.choice([0.1, 0.3, 1.5])
-    X = with_ones(x[:, None])
-    z, pulls = X @ start, row_gradients(X, y[:, None], start[None])
+    X = with_ones(x[:, None].astype(float))
+    z, pulls = X @ start, row_gradients(X, y[:, None].astype(float), start[None])
     if np.abs(z).max() > 3 or np.abs(pulls.mean(axis=0)).min() < 0.1:
         return None
     model = LogisticRegression(C=np.inf, solver="gd", learning_rate=rate, init=start)
@@ -160,7 +160,7 @@ def add_a_penalty(rng: np.random.Generator) -> Question | None:
     step = next(LogisticRegression(C=C, solver="gd", init=weights).steps(X, y))
     w, b, strength = weights[:2], weights[2], 1 / (5 * C)
     loss = step.loss - strength * (w @ w) / 2
-    plain = loss_gradient(with_ones(X), y[:, None], weights[None], 0)[0]
+    plain = loss_gradient(with_ones(X), y[:, None].astype(float), weights[None], 0)[0]
     if np.abs([plain, step.gradient[0]]).min() < 0.05:
         return None
     spared = "That penalises the bias too. The penalty is on w alone."

@@ -152,7 +152,7 @@ class SplitSheet:
         return f"{contents(self.tree, sums)}{gap}{amount(impurity)}".replace(" ", "\u00a0")
 
     def _branches(self, work: Working, most: int | None = 4) -> str:
-        each = list(map(self._branch, work.sums, work.impurities.tolist()))
+        each = list(map(self._branch, work.sums, work.impurities.tolist(), strict=True))
         if most is None:
             return " | ".join(each).replace("\u00a0", " ")
         return "; ".join(elide(each, most))
@@ -244,7 +244,7 @@ class SplitSheet:
             Row(
                 [
                     words.branch_labels(self.tree, split_at(i))[0],
-                    *map(self._branch, ways.sums[i], ways.impurities[i].tolist()),
+                    *map(self._branch, ways.sums[i], ways.impurities[i].tolist(), strict=True),
                     *(amount(column.item(i)) for column in figures.values()),
                 ],
                 mark="best" if is_best[i] else "" if ways.allowed[i] else "faint",

@@ -89,7 +89,7 @@ class Hierarchy:
     def key(self, cluster: int, done: int) -> style.Key:
         if self.size[cluster] == 1 and self.n - done > LOOKS:
             return style.key(-1, self.name(cluster))
-        return style.key(self.look[cluster] % LOOKS, self.name(cluster))
+        return style.key(self.look.item(cluster) % LOOKS, self.name(cluster))
 
     def standing(self, done: int) -> Ints:
         """The clusters after so many merges, from left to right in the dendrogram."""

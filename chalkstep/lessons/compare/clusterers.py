@@ -196,9 +196,11 @@ def _rand_formula(both: int, first: int, second: int, every: int) -> list[str]:
 def _overlaps(data: Dataset, one: Grouping, other: Grouping) -> Table:
     """The confusion matrix of two clusterings."""
     counts = count_overlaps(one.labels, other.labels)
-    down, across = (np.roll(np.unique(g.labels), -int(g.labels.min() < 0)) for g in (one, other))
+    down, across = (
+        np.roll(np.unique(g.labels), -int(g.labels.min() < 0)).tolist() for g in (one, other)
+    )
     cut = max(len(down), len(across)) > MOST_LISTED
-    down, across = down[:MOST_LISTED].tolist(), across[:MOST_LISTED].tolist()
+    down, across = down[:MOST_LISTED], across[:MOST_LISTED]
 
     def key(cluster: int) -> style.Key:
         return cluster_key(cluster) if cluster >= 0 else style.Key("noise", style.MUTED, "x")

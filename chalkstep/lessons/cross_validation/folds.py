@@ -321,7 +321,7 @@ class _Story:
             image, legend = self._regions(fold) if fitted else "", [*plane.legend, *LEGEND]
             picture = plane.figure(traces, image=image, legend=legend, title=self.title, size=1.15)
         else:
-            said = {row: self.said[row] for row in np.flatnonzero(self.folds < done).tolist()}
+            said = {row: self.said.item(row) for row in np.flatnonzero(self.folds < done).tolist()}
             listed = held if len(held) and self.n > working.MOST_ROWS else self.data.train
             picture = working.row_table(self.data, listed.tolist(), said, held)
         above, below = (2.4, 1.5) if self.k <= FEW_FOLDS else (1.5, 2.75)

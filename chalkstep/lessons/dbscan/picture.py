@@ -64,7 +64,7 @@ def cluster_table(plane: Plane, labels: Ints, core: Bools, size: float) -> Table
         links = plane.data.rows[among & ~core][:100].tolist()
         return Row([name, str(cores), str(total - cores), str(total)], mark=mark, links=links)
 
-    k, noise = labels.max() + 1, plane.data.rows[labels == NOISE]
+    k, noise = int(labels.max()) + 1, plane.data.rows[labels == NOISE]
     rows = [
         row(cluster_key(c) if k <= LOOKS else str(c + 1), labels == c)
         for c in range(min(k, MOST_LISTED))

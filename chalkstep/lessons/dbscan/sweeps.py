@@ -111,7 +111,7 @@ def _sweep(
             move=f"Try {label}",
             code=[nearest_points, for_each_eps if name == "eps" else for_each_min_samples],
             label=label,
-            ask=quiz.clusters(label, clusters.max() + 1) if i else None,
+            ask=quiz.clusters(label, int(clusters.max()) + 1) if i else None,
         )
 
     return Run(

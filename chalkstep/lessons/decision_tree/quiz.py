@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,7 +19,6 @@ from chalkstep.lessons.decision_tree import telling
 from chalkstep.lessons.decision_tree.scene import Scene
 from chalkstep.lessons.kit.asking import Amount, Ask, Pick
 
-T = TypeVar("T")
 MOST_OPTIONS, MOST_LEAVES, RIVALS = 8, 16, 3
 SEARCH = "Nothing: look for a split"
 OUTCOMES = {
@@ -168,7 +166,7 @@ def new_leaf(scene: Scene, tree: Tree, node: int) -> Ask | None:
     return _pick(f"What will {scene.name(node)} predict, once it is a leaf?", names, right)
 
 
-def _spread(items: Sequence[T]) -> list[T]:
+def _spread[T](items: Sequence[T]) -> list[T]:
     """A few of them, from all along the list."""
     places = ((np.arange(RIVALS) + 0.5) * len(items) / RIVALS).astype(int)
     return [items[i] for i in np.unique(places)] if items else []

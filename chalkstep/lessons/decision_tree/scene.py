@@ -51,7 +51,7 @@ class Scene:
         self.plane = plane or plane_for(data, values)
         self.leaves = LeafMap(self.plane, tree, through) if self.plane else None
 
-    def suited_to(self, tree: Tree, keep: Sequence[int] = ()) -> "Scene":
+    def suited_to(self, tree: Tree, keep: Sequence[int] = ()) -> Scene:
         """This scene if its layout is small and fits the tree; otherwise one laid out afresh."""
         same_shape = tree.first_child is self.tree.first_child
         if tree is self.tree or (same_shape and len(self.picture.drawn) <= HELD_LAYOUT):

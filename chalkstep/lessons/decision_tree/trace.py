@@ -60,7 +60,7 @@ class RowSetting(Setting):
                 else cell.strip()
                 for cell, number in zip(cells, self.is_number, strict=True)
             )
-        except (ValueError, csv.Error):
+        except ValueError, csv.Error:
             cells_wanted = count(len(self.is_number), "value")
             raise ValueError(
                 f"a row's number, such as #{self.default}, or {cells_wanted} in the table's order, "
@@ -95,7 +95,7 @@ def settings(data: Dataset) -> list[Setting]:
 def play(data: Dataset, values: Values) -> Run[int]:
     tree, chosen = model.fitted(data, values, data.train), values["row"]
     place = np.flatnonzero(data.rows == chosen) if isinstance(chosen, int) else None
-    cells = _cells(data, tree, chosen) if place is None else _table_row(data, place[0])
+    cells = _cells(data, tree, chosen) if place is None else _table_row(data, place.item(0))
     row = np.array([cells], object)
     path, value = tree.path(row), tree.predict(row)[0]
     visits = path[:MOST_VISITS]
@@ -114,7 +114,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
         done = step == len(visits)
         visit = visits[step - done]
         if done:
-            truth = "" if place is None else f" Its true {_truth(data, place[0])}."
+            truth = "" if place is None else f" Its true {_truth(data, place.item(0))}."
             caption = f"{_verdict(scene, path, value)}{truth}"
         else:
             caption = _caption(scene, visit, subject, lines[step])

@@ -48,7 +48,7 @@ class Entrant:
             for shown in [s.options[value].lower() if isinstance(s, Choice) else s.write(value)]
         ]
 
-    def with_first(self, value: Any) -> "Entrant":
+    def with_first(self, value: Any) -> Entrant:
         """With another value for the setting that is tuned."""
         return replace(self, values={**self.values, self.contender.settings[0].name: value})
 

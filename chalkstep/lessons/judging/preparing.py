@@ -1,7 +1,7 @@
 """Filling, encoding and scaling as part of a fit: each learns from that fit's training rows alone."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ SCALING = Choice(
 )  # fmt: skip
 
 # A data frame only if there is text or a gap: arrays are far quicker.
-Rows: TypeAlias = Floats | pd.DataFrame
+type Rows = Floats | pd.DataFrame
 
 
 @dataclass(frozen=True)

@@ -109,7 +109,7 @@ class Trial:
         """Prepared for a model that learned from these places among the training rows."""
         return self._ready(rows_of(self.data, self.data.train[learned]), rows)[1]
 
-    def tried_at(self, value: Any) -> "Trial":
+    def tried_at(self, value: Any) -> Trial:
         return replace(self, entrant=self.entrant.with_first(value))
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from algorithms.base import Estimator
 from chalkstep.data.catalogue import Task
@@ -12,7 +12,6 @@ from chalkstep.lessons.kit.asking import Ask
 from chalkstep.lessons.kit.script import Script
 from chalkstep.lessons.kit.settings import Setting, Values
 
-T = TypeVar("T")
 SWEEP_PACE = 0.25
 
 
@@ -36,7 +35,7 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Run(Generic[T]):
+class Run[T]:
     """After a change of setting, the frame in view is made and sent before all the others.
 
     So `frame` must work in any order, and work that only some frames need belongs inside it.

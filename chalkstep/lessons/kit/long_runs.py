@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
-from typing import TypeVar
 
 import numpy as np
-
-T = TypeVar("T")
 
 # Whoever is waiting puts a function here. It hears the share done, and may raise to end the work.
 on_progress: ContextVar[Callable[[float], None] | None] = ContextVar("on_progress", default=None)
 
 
-def watched(items: Iterable[T], expected: int) -> Iterator[T]:
+def watched[T](items: Iterable[T], expected: int) -> Iterator[T]:
     """The same items. Slow work read through this shows progress, and gives way to a new setting."""
     outer, done = on_progress.get(), 0
 
@@ -28,7 +25,7 @@ def watched(items: Iterable[T], expected: int) -> Iterator[T]:
     on_progress.set(outer)
 
 
-def thinned(steps: Sequence[T], most: int = 60, early: int = 20) -> list[T]:
+def thinned[T](steps: Sequence[T], most: int = 60, early: int = 20) -> list[T]:
     """The early steps, then ever fewer of the later ones, and always the last."""
     if len(steps) <= most:
         return list(steps)

@@ -148,7 +148,9 @@ def _table(data: Dataset, land: Landscape, step: Update, worked: Ints) -> Table:
 
     rows, others = [in_full(i) for i in worked], np.setdiff1d(np.arange(len(X)), worked)
     if len(others):
-        listed = Table(columns, [in_full(i) for i in others]) if len(X) <= MOST_LISTED else None
+        listed = (
+            Table(columns, [in_full(i) for i in others.tolist()]) if len(X) <= MOST_LISTED else None
+        )
         rows.append(
             replace(summary("Σ\u00a0rest", shares[others].sum(axis=0), "faint"), detail=listed)
         )

@@ -54,7 +54,7 @@ def play(data: Dataset, values: Values) -> Run[Update]:
     curve = chart(
         [line(np.arange(len(steps)), losses, style.ACCENT)],
         counting_axis("update", 0, max(len(steps) - 1, 1)),
-        axis_around("", [0, min(losses.max(), 4 * losses[0])], nticks=3),
+        axis_around("", [0, min(float(losses.max()), 4 * losses.item(0))], nticks=3),
         title="Cross-entropy + L2",
     )
     others, look = _others(data, values["C"], place), query_moves(plane, place, place)

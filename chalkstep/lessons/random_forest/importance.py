@@ -41,7 +41,7 @@ def play(data: Dataset, values: Values) -> Run[int]:
     longest = max(tree.importances().max() for tree in forest.trees_)
     axes = (
         axis("importance", 0, 1.04 * longest or 1, tickformat=".0%"),
-        axis("", min(heights[-1], -3) - 0.5, 0.8, showticklabels=False, showgrid=False),
+        axis("", min(heights.item(-1), -3) - 0.5, 0.8, showticklabels=False, showgrid=False),
     )
     written = labels(0 * heights, heights + 0.15, [names[f] for f in top], style.INK, 13)
 

@@ -128,14 +128,14 @@ class _Ballot:
         verb = "takes the tie" if tied else "wins" if n == len(self.votes) else "leads"
         return (
             f"Tree {n} {own}. Overall, {self.classes[winner]} {verb}, with "
-            f"{num(totals[winner])} of {count(n, 'vote')}."
+            f"{num(totals.item(winner))} of {count(n, 'vote')}."
         )
 
     def question(self, n: int) -> Ask | None:
         """A count of votes is easier to work from than their share."""
         totals = self.answers[: n - 1].sum(axis=0)
         leader = most_likely(totals)
-        votes, own = totals[leader], self.answers[n - 1, leader]
+        votes, own = totals.item(leader), self.answers[n - 1, leader]
         name, chosen = (shortened(self.classes[c], 30) for c in (leader, self.votes[n - 1]))
         whole = self.answers[n - 1].max() == 1
         cast = f"votes for {chosen}" if whole else f"gives {num(own)} of its vote to {name}"

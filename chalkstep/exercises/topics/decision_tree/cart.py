@@ -107,7 +107,7 @@ def regression_split(rng: np.random.Generator) -> Question | None:
             ),
             "Measure each side about its own mean, and weight it by its share of the rows.",
             [
-                *map(_variance_worked, names, sides),
+                *map(_variance_worked, names, sides, strict=True),
                 f"Weighted: {weighted_terms([left, 6 - left], each.tolist())} = {amount(after)}.",
             ],
             f"{link}&step=1",

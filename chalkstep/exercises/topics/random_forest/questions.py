@@ -48,7 +48,7 @@ def bootstrap(rng: Generator) -> Question | None:
     n, share = [(6, 1.0), (7, 1.0), (8, 1.0), (8, 0.75), (10, 0.6), (10, 0.8)][rng.integers(6)]
     table = _table(rng, n)
     _, [plant], link = _grow(rng, table, 1, max_depth=1, max_samples=share)
-    counts, tree, size = plant.counts, plant.tree, plant.counts.sum()
+    counts, tree, size = plant.counts, plant.tree, int(plant.counts.sum())
     if counts.max() == 1 or not tree.children(0):
         return None
     rows = np.array(row_options(range(n)))
