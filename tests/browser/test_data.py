@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from chalkstep.data.own import from_keepsake
+
 REAL = Path(__file__).parents[3] / "shared" / "real-files"
 
 
@@ -41,6 +43,18 @@ def downloaded(tab):
     with tab.page.expect_download() as download:
         click(tab, "Download CSV")
     return pd.read_csv(download.value.path())
+
+
+def reload_once_kept(tab, is_latest):
+    """The tab can store a table some milliseconds after showing it, and a test reloads sooner."""
+    for _ in range(300):
+        kept = from_keepsake(
+            tab.page.evaluate("JSON.parse(sessionStorage['chalkstep-table']).table")
+        )
+        if kept and is_latest(kept.table):
+            return tab.page.reload()
+        tab.page.wait_for_timeout(100)
+    return pytest.fail("the tab did not keep the latest table")
 
 
 def click_cell(tab, grid, left, row, times=1):
@@ -129,7 +143,7 @@ def test_typed_cells_outlive_a_reload(tab):
             tab.page.keyboard.press("Enter")
             tab.page.wait_for_timeout(300)
     says(tab, "2 rows, 3 columns, 0 missing")
-    tab.page.reload()
+    reload_once_kept(tab, lambda table: table.count().sum() == 6)
     says(tab, "Typed table")
     assert downloaded(tab).to_numpy().tolist() == [[1, 2, "yes"], [3, 4.5, "no"]]
 
@@ -159,7 +173,7 @@ def test_every_drawing_tool(tab):
     click(tab, "Undo")
     says(tab, " 2 rows")
     assert tab.pixel(9, 9) == places[9, 9]
-    tab.page.reload()
+    reload_once_kept(tab, lambda table: len(table) == 2)
     says(tab, "My drawing")
     table = downloaded(tab)
     assert table["class"].tolist() == ["B", "A"]
@@ -213,7 +227,7 @@ def test_the_model_follows_edits_on_its_own_plot(tab, new_tab):
     stranger = new_tab(tab.address)
     stranger.open(tab.page.evaluate("location.pathname.slice(1) + location.search"))
     expect(stranger.notices).to_contain_text("it does not carry")
-    tab.page.reload()
+    reload_once_kept(tab, lambda table: table.iloc[-1, 0] < 2)
     tab.ready()
     expect(tab.caption).to_contain_text("Red wins")
     expect(tab.notices).to_be_empty()
