@@ -3,4 +3,4 @@ from sklearn.linear_model import LogisticRegression
 
 
 def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
-    return LogisticRegression(C=value / 10).fit(X, y).predict_proba(grid)[:, 1]
+    return LogisticRegression(alpha=10 / value).fit(X, y).predict_proba(grid)[:, 1]

@@ -4,4 +4,4 @@ from sklearn.multiclass import OneVsRestClassifier
 
 
 def usual(X: NDArray, y: NDArray, grid: NDArray, value: int) -> NDArray:
-    return OneVsRestClassifier(LogisticRegression(C=value / 25)).fit(X, y).predict(grid)
+    return OneVsRestClassifier(LogisticRegression(alpha=25 / value)).fit(X, y).predict(grid)

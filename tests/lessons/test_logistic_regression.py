@@ -124,7 +124,7 @@ def test_weights_grow_for_ever_until_they_are_penalised():
 def test_thresholds_against_scikit_learn():
     link = example(LESSON, "A spam filter at 70%")
     data, frames = set_up(LESSON, parse_query(link)).data, frames_of(LESSON, link)
-    model = linear_model.LogisticRegression(C=np.inf, tol=1e-10)
+    model = linear_model.LogisticRegression(alpha=0, tol=1e-10)
     p = model.fit(data.X[data.train], data.y[data.train]).predict_proba(data.X[data.test])[:, 1]
     y, found = data.y[data.test], []
     for step, threshold in [(24, 0.5), (int(parse_query(link)["step"]), 0.7)]:
@@ -142,7 +142,7 @@ def test_a_polynomial_in_the_users_units_gives_the_same_scores():
     link = "timeline=l2&data=moons&n=100&degree=3&scale=minmax"
     data, rows = set_up(LESSON, parse_query(link)).data, tables_of(frames_of(LESSON, link)[8])[0]
     terms = PolynomialFeatures(3).fit_transform
-    model = linear_model.LogisticRegression(C=10, tol=1e-10, max_iter=1000)
+    model = linear_model.LogisticRegression(alpha=0.1, tol=1e-10, max_iter=1000)
     model.fit(terms(data.Z[data.train])[:, 1:], data.y[data.train])
     yours = terms(data.X) @ [number(row["Weight, your units"]) for row in rows]
     assert yours == pytest.approx(model.decision_function(terms(data.Z)[:, 1:]), abs=0.005)

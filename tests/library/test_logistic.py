@@ -83,7 +83,7 @@ def test_derivatives_match_finite_differences(k):
 def test_matches_scikit_learn(seed, k, C):
     X, y = overlapping(seed, k)
     model = LogisticRegression(C=C).fit(X, y)
-    theirs = linear_model.LogisticRegression(C=C, tol=1e-10, max_iter=1000).fit(X, y)
+    theirs = linear_model.LogisticRegression(alpha=1 / C, tol=1e-10, max_iter=1000).fit(X, y)
     assert_allclose(model.predict_proba(X), theirs.predict_proba(X), atol=1e-5)
     assert_allclose(model.decision_function(X), theirs.decision_function(X), atol=1e-4)
 
