@@ -38,15 +38,12 @@ class OwnTable:
     extents: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # Axes held still.
     before: pd.DataFrame | None = None  # The table before its points were edited in a lesson.
     private: bool = False  # Uploaded or pasted, so it is shared only on request.
+    # Not made from the cells, so that only those who hold this very object share what is cached.
+    id: str = field(default_factory=lambda: secrets.token_hex(16), init=False)
     _targets: dict[Any, bool] = field(default_factory=dict, init=False)
     _classes: dict[Any, list[str]] = field(default_factory=dict, init=False)
     _datasets: LRUCache[Any, Dataset] = field(default_factory=lambda: LRUCache(2), init=False)
     _preparing: threading.Condition = field(default_factory=threading.Condition, init=False)
-
-    @cached_property
-    def id(self) -> str:
-        """Not made from the cells, so that only those who hold this very object share what is cached."""
-        return secrets.token_hex(16)
 
     @cached_property
     def proposal(self) -> Proposal:

@@ -2,11 +2,14 @@
 
 import gc
 import gzip
+import secrets
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import orjson
+import pandas as pd
 import pytest
 from cachetools import LRUCache
 
@@ -136,3 +139,15 @@ def test_only_those_who_were_sent_a_table_share_its_runs():
     second.own = replace(second.own, table=second.own.table.copy())  # As an upload or edit does.
     assert second.set_up(LESSON).id != shared.id
     assert "cut short" in follower(link.removesuffix("&end=1")).unread
+
+
+def test_visitors_who_ask_at_once_see_one_id_for_a_table(monkeypatch):
+    def slowly(size, real=secrets.token_hex):
+        time.sleep(0.05)
+        return real(size)
+
+    monkeypatch.setattr(secrets, "token_hex", slowly)
+    own = OwnTable("Drawn", pd.DataFrame({"x": [1, 2]}))
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: own.id, range(4))) == {own.id}
+    assert replace(own).id != own.id
