@@ -99,7 +99,8 @@ class Job:
     def whole(self) -> Packed:
         with self._turn():
             if not self._packed:
-                self._packed = self._pack()
+                with turns.in_line():
+                    self._packed = self._pack()
                 if self._packed.size <= _kept.maxsize:
                     with _lock:
                         _kept[self._setup.id] = self._packed

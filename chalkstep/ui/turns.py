@@ -7,6 +7,7 @@ So pictures come first, and the controls around them are drawn in the gaps, a vi
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,6 +20,8 @@ sys.setswitchinterval(0.001)
 
 _owing: dict[threading.Thread, float] = {}
 _aside = threading.Lock()
+_line: deque[threading.Event] = deque(maxlen=1)  # The last in line sets it, to let the next go.
+_joining = threading.Lock()
 
 
 @contextmanager
@@ -43,6 +46,27 @@ def after_pictures() -> Iterator[None]:
     finally:
         if mine:
             _aside.release()
+
+
+@contextmanager
+def in_line() -> Iterator[None]:
+    """For making a run's frames, which costs twice as much beside another's.
+
+    A run that turns out long holds the next back for `CLAIM` at most.
+    """
+    mine = threading.Event()
+    with _joining:
+        ahead = list(_line)
+        _line.append(mine)
+    for turn in ahead:
+        turn.wait(LONGEST_WAIT)
+    overdue = threading.Timer(CLAIM, mine.set)
+    overdue.start()
+    try:
+        yield
+    finally:
+        overdue.cancel()
+        mine.set()
 
 
 def rest(seconds: float) -> None:
