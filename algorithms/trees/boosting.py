@@ -99,7 +99,8 @@ class _Boosting(_TreeModel, Solver, ABC):
         rounds, held_out_losses, stop = [], [], None
         while not stop:
             before, predictions = scores, loss.predictions(scores)
-            residuals, hessians = negative_gradient(Y, predictions), self._hessians(predictions)
+            residuals = negative_gradient(Y, predictions)
+            hessians = self._hessians(predictions, residuals)
             trees, leaves, values = self._grow_round(data, residuals, hessians, weights)
             scores = shrunken_step(before, values, self.learning_rate)
             rounds.append(trees)
@@ -159,7 +160,7 @@ class _Boosting(_TreeModel, Solver, ABC):
     def _hold_out(self, Y: Floats) -> Bools:
         return np.zeros(len(Y), bool)
 
-    def _hessians(self, predictions: Floats) -> Floats:
+    def _hessians(self, predictions: Floats, residuals: Floats) -> Floats:
         return self._loss().hessians(predictions)
 
     def _why_stop(self, n_rounds: int, loss: float, held_out_losses: list[float]) -> str | None:

@@ -14,7 +14,7 @@ from algorithms.trees.impurity import quotient, shares
 from algorithms.trees.many import leaves_reached
 from algorithms.trees.rules import Task
 from algorithms.trees.tree import Tree
-from algorithms.trees.xgboost_rules import SecondOrder, XGBRules, prune_by_gamma
+from algorithms.trees.xgboost_rules import SecondOrder, XGBRules, prune_by_gamma, softmax_hessians
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,10 +58,11 @@ class _XGB(_Boosting):
             leaves = leaves_reached([tree], data.values, weights[None] > 0)[0]
         return tree, leaves
 
-    def _hessians(self, predictions: Floats) -> Floats:
-        """The library doubles them under a softmax, and keeps them above zero."""
-        factor = 2 if predictions.shape[1] > 1 else 1
-        return np.maximum(factor * super()._hessians(predictions), 1e-16)
+    def _hessians(self, predictions: Floats, residuals: Floats) -> Floats:
+        """The library keeps them above zero."""
+        if predictions.shape[1] > 1:
+            return np.maximum(softmax_hessians(residuals), 1e-16)
+        return np.maximum(super()._hessians(predictions, residuals), 1e-16)
 
     def _check_settings(self, data: Features) -> None:
         super()._check_settings(data)

@@ -22,6 +22,14 @@ from algorithms.trees.tree import Tree
 SMALL = 1e-6  # The least gain that the library splits for.
 
 
+def softmax_hessians(residuals: Floats) -> Floats:
+    """With three classes or more, the library puts |p - y| in the Hessian's place.
+
+    Then |G| is at most H, so no leaf's weight is beyond ±1.
+    """
+    return np.abs(residuals)
+
+
 def soft_threshold(G: Floats, reg_alpha: float) -> Floats:
     """The L1 penalty takes α off the size of G, down to zero."""
     return np.sign(G) * np.maximum(np.abs(G) - reg_alpha, 0) if reg_alpha else G

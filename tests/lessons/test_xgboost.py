@@ -126,3 +126,11 @@ def test_leaves_beyond_every_gradient_have_colours_of_their_own():
     """Every gradient is ±0.5, and the six leaves run from −1.795 to 1.667."""
     (plot,) = figures_of(example_frame(LESSON, "Gamma cuts from below"))
     assert len({trace["fillcolor"] for trace in plot.traces if "fillcolor" in trace}) >= 4
+
+
+def test_with_three_classes_h_is_the_size_of_g():
+    frame = frame_at(LESSON, "data=penguins&step=4")
+    rows = tables_of(frame)[0]
+    assert [abs(g) for g in column(rows, "g")] == column(rows, "h")
+    assert "h = |g|" in frame.caption
+    assert "softmax_hessians" in [function.__name__ for function in frame.code]

@@ -19,7 +19,10 @@ over a node.
 |---|---|---|
 | A number | $F - y$ | $1$ |
 | Two classes | $p - y$ | $p(1 - p)$ |
-| $K$ classes, a tree for each | $p_k - y_k$ | $2 p_k (1 - p_k)$, doubled as in the library |
+| $K$ classes, a tree for each | $p_k - y_k$ | $\lvert g \rvert$ |
+
+That last $h$ is not the true curvature, $p_k (1 - p_k)$. It is the library's stand-in, which keeps every
+leaf weight between −1 and 1. Before version 3.5 the library used $2 p_k (1 - p_k)$.
 
 $$\text{leaf weight} = -\frac{G}{H + \lambda} \qquad
 \text{gain} = \frac{G_L^2}{H_L + \lambda} + \frac{G_R^2}{H_R + \lambda} - \frac{G^2}{H + \lambda}$$
@@ -32,7 +35,7 @@ The paper puts $\tfrac12$ before that gain. The library leaves it out, and so do
 - **$\gamma$** acts once a tree has grown to `max_depth`. It cuts splits that gain less, from the leaves
   up, so a weak split stays if a good one hangs below it.
 - **`min_child_weight`** refuses a branch whose $H$ is less. That counts rows only in regression: a row
-  that a classifier is sure of weighs almost nothing.
+  that a classifier is sure of, and right about, weighs almost nothing.
 
 **Missing values** are not filled in. Each split tries them on both sides, and keeps the better way.
 

@@ -88,10 +88,11 @@ def play(data: Dataset, values: Values) -> Run[int]:
         "threshold, can go the other way."
     )
     numbered = ["Its classes are numbered from 0, in the legend's order."] * bool(data.classes)
+    version = ["With three classes or more, it takes XGBoost 3.5 or later."] * (boosted.width > 1)
     return Run(
         [len(boosted.rounds)],
         frame,
-        notes=[*plane.notes(painted=True), note, *numbered],
+        notes=[*plane.notes(painted=True), note, *numbered, *version],
         script=lambda: script(boosted.model, _fit_and_print(data)),
     )
 

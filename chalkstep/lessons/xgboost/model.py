@@ -16,6 +16,7 @@ from algorithms.trees.xgboost_rules import (
     leaf_weight,
     similarity,
     soft_threshold,
+    softmax_hessians,
 )
 from chalkstep.data.dataset import Dataset
 from chalkstep.figures.rounding import equals
@@ -158,13 +159,16 @@ class Gradients(Arithmetic):
         g = equals(step.gradients[self.at], lambda shown: shown - y, guess)
         if self.boosted.regress:
             return rf"g = F - y = {num(guess)} - {term(exact(y))} {g}, \quad h = 1"
-        times = min(self.boosted.width, 2)
-        h = equals(step.hessians[self.at], lambda p: times * p * (1 - p), guess)
-        return rf"g = p - y {g}, \quad h = {self._hessian} {h}"
+        if self._softmax:
+            h = equals(step.hessians[self.at], lambda p: abs(p - y), guess)
+            return rf"g = p - y {g}, \quad h = \lvert g \rvert {h}"
+        h = equals(step.hessians[self.at], lambda p: p * (1 - p), guess)
+        return rf"g = p - y {g}, \quad h = p(1 - p) {h}"
 
     def slope_words(self) -> str:
-        g = "F − y" if self.boosted.regress else "p − y"
-        h = self._hessian.replace("-", "−")
+        if self._softmax:
+            return "Each row's loss has a slope, the gradient g = p − y, and h = |g| stands in for the Hessian."
+        g, h = ("F − y", "1") if self.boosted.regress else ("p − y", "p(1 − p)")
         return f"Each row's loss has a slope, the gradient g = {g}, and a curvature, the Hessian h = {h}."
 
     def leaf_formula(self, tree: Tree, leaf: int) -> str:
@@ -191,15 +195,16 @@ class Gradients(Arithmetic):
 
     def code(self, stage: Stage) -> Code:
         if stage == Stage.SLOPES:
-            return [*self.link_code, negative_gradient, type(self.boosted.loss).hessians]
+            hessians = softmax_hessians if self._softmax else type(self.boosted.loss).hessians
+            return [*self.link_code, negative_gradient, hessians]
         return [leaf_weight, soft_threshold]
 
     def as_grown(self, tree: Tree) -> Tree:
         return before_pruning(tree)
 
     @property
-    def _hessian(self) -> str:
-        return "1" if self.boosted.regress else "2" * (self.boosted.width > 1) + "p(1 - p)"
+    def _softmax(self) -> bool:
+        return self.boosted.width > 1
 
 
 _UNTUNED = {setting.name: setting.default for setting in SETTINGS}

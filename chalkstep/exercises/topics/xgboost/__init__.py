@@ -68,7 +68,7 @@ CLAIMS = [
     ),
     Claim(
         "sure-rows",
-        "A row counts for less in H when the classifier is surer of it, whether rightly or wrongly.",
+        "With two classes, a row counts for less in H when the model is surer of it, rightly or wrongly.",
         True,
         "h = p(1 − p) does not involve y. It is 0.25 at p = 0.5, and near 0 at either end: compare "
         "p and h down the table.",
