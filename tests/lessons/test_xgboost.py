@@ -36,6 +36,8 @@ def leaves_of(node):
         "data=wave&alpha=2&gamma=1&weight=5&rate=0.5",
         "data=penguins&use=all&lambda=5&depth=2",
         "data=hours-studied&weight=0",
+        "data=blobs",
+        "data=blobs&weight=5&depth=6",
     ],
 )
 def test_the_lines_shown_run_and_give_the_pages_predictions(link, tmp_path, monkeypatch, capsys):
@@ -65,7 +67,7 @@ def test_twenty_students_by_hand():
 
 
 def test_a_later_tree_of_another_class_has_the_librarys_gain():
-    root = library_trees(data_of(LESSON, "data=blobs"), 3)[7]
+    root = library_trees(data_of(LESSON, "data=blobs"), 3, min_child_weight=0.999999)[7]
     frame = frame_at(LESSON, "timeline=tree&data=blobs&tree=3&class=B&step=0")
     assert max(column(tables_of(frame)[0], "Gain")) == approx(root["gain"], abs=1e-3)
 

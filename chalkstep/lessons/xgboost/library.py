@@ -24,6 +24,11 @@ ROWS_FILE = "training-rows.csv"
 def library_lines(data: Dataset, values: Values) -> str:
     kind = "XGBRegressor" if data.task == "regress" else "XGBClassifier"
     chosen = [f"{name}={value:g}" for name, value in arguments(values, values["rounds"]).items()]
+    remark = ""
+    if len(data.classes) > 2 and (least := values["weight"]):
+        # With h = |g|, two rows often make H exactly 1, which the library may round either way.
+        chosen[6] = f"min_child_weight={least * (1 - 1e-6):.8g}"
+        remark = f"\n    # Just under {least:g}, so that rounding cannot refuse H = {least:g}."
     return f"""\
 import pandas as pd
 from xgboost import {kind}
@@ -32,7 +37,7 @@ rows = pd.read_csv("{ROWS_FILE}").to_numpy()
 X, y = rows[:, :-1], rows[:, -1]
 model = {kind}(
     {", ".join(chosen[:3])},
-    {", ".join(chosen[3:6])},
+    {", ".join(chosen[3:6])},{remark}
     {chosen[6]}, tree_method="exact",
 )
 {_fit_and_print(data)}
